@@ -1,0 +1,1 @@
+"""What is known: rules, scenes, meanings and the store."""

@@ -1,0 +1,1 @@
+"""ASP programs, and running them in clingo."""
