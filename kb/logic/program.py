@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
-from kb.terms import Term, parts
+from kb.terms import Term, parts, quoted
 
 Signature = tuple[str, int]
 Key = tuple[str, int, str | None]  # a predicate and, for those in TAGGED, the name of its telling argument
@@ -31,6 +32,12 @@ class Statement:
         name, arguments = parts(atom)
         marked = f"{NAME_START}{name}{NAME_END}({','.join((*arguments, CONTEXT))})."
         return Statement(marked, frozenset({(name, len(arguments), None)}), frozenset(), "the things file")
+
+    def as_reason(self) -> "Statement":
+        """A constraint as a rule for invalid/1, so that a scene which breaks it can be told why."""
+        reason = quoted(f"it breaks the constraint at {Path(self.where).name}")
+        head = Statement.fact(f"invalid({reason})")
+        return replace(self, marked=f"{head.marked[:-1]} {self.marked}", defines=head.defines)
 
     @property
     def is_constant(self) -> bool:
@@ -93,9 +100,9 @@ class Program:
         return _MARKED_NAME.sub(lambda name: name[1] if name[1] in public else prefix + name[1], plain)
 
     def lifted(self) -> str:
-        """ASP in which every atom has one more argument, ranging over context/1: a scene's number, or a time."""
+        """ASP in which every atom has one more argument, ranging over _context/1: a scene's number, or a time."""
         lines = [
-            s.marked if s.is_constant else f"{s.marked[:-1]}{'; ' if s.has_body else ' :- '}context({CONTEXT})."
+            s.marked if s.is_constant else f"{s.marked[:-1]}{'; ' if s.has_body else ' :- '}_context({CONTEXT})."
             for s in self.statements
         ]
         return _MARKED_NAME.sub(r"\1", "\n".join(lines)).replace(CONTEXT, "IrrlContext")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import clingo
 
@@ -31,13 +32,13 @@ def showing(*predicates: str) -> str:
     return "\n#show. " + " ".join(f"#show {predicate}." for predicate in predicates)
 
 
-def grounded(program: str, *options: str) -> clingo.Control:
+def grounded(program: str, *options: str, context: object = None) -> clingo.Control:
     messages: list[str] = []
     # Without a logger, clingo's warnings would print over the screen.
     control = clingo.Control(["--warn=none", *options], logger=lambda _, message: messages.append(message))
     try:
         control.add(program)
-        control.ground()
+        control.ground(context=context)
     except RuntimeError as error:
         raise RuleError(" ".join(messages[0].split()) if messages else str(error)) from error
     return control
@@ -58,10 +59,16 @@ def derived(program: str) -> Atoms:
     return next(iter(answer_sets(program)), frozenset())
 
 
-def shown_numbers(program: str) -> list[int]:
-    """For programs that show only numbers, which are far quicker to read than terms."""
+def coded_numbers(program: str, books: Sequence[dict[Term, int]]) -> list[int]:
+    """For a program that shows only numbers. It may call @code(Book,Term), which numbers terms as they come."""
+
+    def code(book: clingo.Symbol, value: clingo.Symbol) -> clingo.Symbol:
+        codes = books[book.number]
+        return clingo.Number(codes.setdefault(str(value), len(codes)))
+
     numbers: list[int] = []
-    grounded(program).solve(on_model=lambda model: numbers.extend(s.number for s in model.symbols(shown=True)))
+    control = grounded(program, context=SimpleNamespace(code=code))
+    control.solve(on_model=lambda model: numbers.extend([symbol.number for symbol in model.symbols(shown=True)]))
     return numbers
 
 
@@ -89,8 +96,15 @@ class Machine:
     afresh with the inputs as facts, which is quicker when the universe is huge.
     """
 
-    def __init__(self, program: str, universe: Iterable[Term] | None = None, cache_size: int = 2**14) -> None:
-        self._program = program
+    def __init__(
+        self,
+        program: str,
+        universe: Iterable[Term] | None = None,
+        cache_size: int = 2**14,
+        options: Sequence[str] = (),
+        most: int = MAX_OUTCOMES,
+    ) -> None:
+        self._program, self._options, self._most = program, options, most
         self._control: clingo.Control | None = None
         self._literals: dict[Term, int] = {}
         self._true: Atoms = frozenset()
@@ -101,16 +115,16 @@ class Machine:
 
     def _ground(self, universe: Sequence[Term]) -> None:
         # An input may also be derivable, as happens/1 is, so the external stands behind it.
-        externals = "".join(f"#external input({at}). {atom} :- input({at}).\n" for at, atom in enumerate(universe))
-        self._control = grounded(f"{self._program}\n{externals}", f"--models={MAX_OUTCOMES}")
-        for found in self._control.symbolic_atoms.by_signature("input", 1):
+        externals = "".join(f"#external _input({at}). {atom} :- _input({at}).\n" for at, atom in enumerate(universe))
+        self._control = grounded(f"{self._program}\n{externals}", f"--models={self._most}", *self._options)
+        for found in self._control.symbolic_atoms.by_signature("_input", 1):
             self._literals[universe[found.symbol.arguments[0].number]] = found.literal
         self._control.enable_cleanup = False
 
     def _solve(self, inputs: Atoms) -> tuple[Atoms, ...]:
         """The distinct answer sets, in an order that does not depend on how they were found."""
         if self._control is None or not inputs <= self._literals.keys():
-            found = answer_sets(f"{self._program}\n{as_facts(inputs)}", MAX_OUTCOMES)
+            found = answer_sets(f"{self._program}\n{as_facts(inputs)}", self._most, *self._options)
         else:
             for atom in inputs ^ self._true:
                 self._control.assign_external(self._literals[atom], atom in inputs)

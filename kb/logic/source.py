@@ -32,7 +32,7 @@ def _without_directives(file: Path, folder: Path, included: list[Path]) -> str:
     def replace(found: re.Match[str]) -> str:
         piece = found[0]
         if piece.startswith('"'):
-            return piece
+            return re.sub(r"[\x00-\x1f]", " ", piece)
         if piece.isspace() or piece.startswith("%"):
             return " " + "\n" * piece.count("\n")
         line = text.count("\n", 0, found.start()) + 1

@@ -2,7 +2,7 @@
 % In:  option(Slot,Fluent), holdsAt(Fluent,0).
 % Out: invalid(Reason).
 
-slot(S) :- option(S,_).
-invalid(("nothing is chosen for ", S)) :- slot(S), not holdsAt(F,0) : option(S,F).
-invalid(("more than one thing is chosen for ", S)) :- slot(S), 2 { holdsAt(F,0) : option(S,F) }.
+_slot(S) :- option(S,_).
+invalid(("nothing is chosen for ", S)) :- _slot(S), not holdsAt(F,0) : option(S,F).
+invalid(("more than one thing is chosen for ", S)) :- _slot(S), 2 { holdsAt(F,0) : option(S,F) }.
 invalid((F, " is not possible here")) :- holdsAt(F,0), not option(_,F).

@@ -1,12 +1,13 @@
 % How features are said, and how readily people use them. A weight is shared by all features of one name.
 % In:  palette(C), nameable(B).
-% Out: kind/4, property/4, number/4, compared/4, extremes/5, quantifier/2, keyword/2.
+% Out: kind/4, property/4, number/4, compared/4, extremes/5, quantifier/2, qualifier/2, keyword/2.
 
 kind(tower, 78, "tower", "towers").
 kind(block, 18, "block", "blocks").
 kind(scene, 4, "", "").
 
-quantifier(some, 50).
+quantifier(some,60; none,8; every,9).
+qualifier(height,3; coloured,2).
 
 pair(C,D) :- palette(C), palette(D).
 
@@ -47,7 +48,7 @@ extremes(tower, height, 14, "is the tallest (or tied for it)", "is the shortest 
 
 property(block, coloured(C), 100, ("is ", C)) :- palette(C).
 property(block, grounded, 10, "is on the table").
-property(block, uppermost, 8, "is a top").
+property(block, uppermost, 8, "is on top").
 property(block, sandwiched, 4, "is between two blocks").
 property(block, restsOn(C), 16, ("is directly on ", C)) :- palette(C).
 property(block, carries(C), 8, ("is directly under ", C)) :- palette(C).
@@ -67,7 +68,7 @@ number(scene, baseColours, 6, "the bases have # colour(s)").
 number(scene, topColours, 6, "the tops have # colour(s)").
 property(scene, on(B,P), 40, (B, " is on ", P)) :- nameable(B), nameable(P), B != P.
 property(scene, on(B,table), 40, (B, " is on the table")) :- nameable(B).
-property(scene, clear(B), 10, (B, " is a top")) :- nameable(B).
+property(scene, clear(B), 10, (B, " is on top")) :- nameable(B).
 property(scene, higher(B,C), 8, (B, " is somewhere above ", C)) :- nameable(B), nameable(C), B != C.
 
 % More words by which a hint can point at a feature.

@@ -1,0 +1,1 @@
+"""Learning what a word means: a belief over rules, and the questions that sharpen it."""

@@ -1,0 +1,1 @@
+"""Learning what to do: Q-learning and SARSA over a table or RIB."""

@@ -1,0 +1,80 @@
+"""The blocks world as a Domain."""
+
+import random
+from collections.abc import Sequence
+from functools import cached_property
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from kb.domain import Domain
+from kb.domains.blocks import drawing, sketching, towers
+from kb.errors import InputError
+from kb.logic.program import Program
+from kb.logic.solver import search
+from kb.pictures import Picture
+from kb.scenes import Scene, State
+from kb.terms import Term, arguments_of, as_facts, firsts, parts, term
+
+FOLDER = Path(__file__).parent
+DEFAULT_SIZE = 4
+DEFAULT_COLOURS = ("red", "green", "blue")
+MAX_COLOURS = 8
+
+
+class Blocks(Domain):
+    def __init__(self, program: Program, size: int | None, colours: Sequence[str]) -> None:
+        self._size = DEFAULT_SIZE if size is None else size
+        if not 2 <= self._size <= towers.MAX_BLOCKS:
+            raise InputError(f"The table holds 2 to {towers.MAX_BLOCKS} blocks, not {size}.")
+        self._palette = list(dict.fromkeys(towers.checked_name(name, "colour") for name in colours or DEFAULT_COLOURS))
+        if len(self._palette) > MAX_COLOURS:
+            raise InputError(f"There can be at most {MAX_COLOURS} colours, not {len(self._palette)}.")
+        facts = [term("palette", colour) for colour in sorted(self._palette)]
+        facts += [term("nameable", name) for name in towers.NAMES[: sketching.MAX_SKETCH]]
+        super().__init__("blocks", program + Program.of_facts(facts), FOLDER)
+
+    @cached_property
+    def fixed(self) -> frozenset[Term]:
+        names = towers.NAMES[: self._size]
+        colours = {name: self._palette[at % len(self._palette)] for at, name in enumerate(names)}
+        return towers.scene_of([names], colours).fixed
+
+    def sketches(self, count: int, seed: int) -> list[Scene]:
+        rng = random.Random(seed)
+        return [sketching.sketch(sorted(self._palette), rng) for _ in range(count)]
+
+    def table(self, rng: random.Random) -> Scene:
+        empty = Scene(self.fixed, frozenset())
+        return empty.with_state(self.scramble(empty, rng))
+
+    def scramble(self, scene: Scene, rng: random.Random) -> State:
+        return towers.state_of(sketching.uniform_towers(firsts(scene.fixed, "block"), rng))
+
+    def scene_from_json(self, data: Any) -> Scene:
+        return towers.from_json(data)
+
+    def scene_to_json(self, scene: Scene) -> dict[str, Any]:
+        return towers.to_json(scene)
+
+    def draw(self, scene: Scene, width: int = 80) -> Picture:
+        return drawing.draw(scene, width)
+
+    def describe(self, scene: Scene) -> str:
+        return drawing.describe(scene)
+
+    def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
+        facts = as_facts([*scene.state, *(term("goal", goal) for goal in goals)])
+        program = (FOLDER / "planning" / "shortest.lp").read_text(encoding="utf-8") + facts
+        found = search(program, seconds, "--opt-strategy=usc")
+        if not found.finished:
+            # Core-guided search has no plan until it has the best; this one improves a plan as it goes.
+            found = search(program, seconds / 4, "--opt-heuristic=sign")
+        if found.atoms is None:
+            return None
+        targets = {pair[0]: pair[1] for pair in arguments_of(found.atoms, "target")}
+        order = TopologicalSorter[Term]({term("arrive", block): () for block in targets})
+        for earlier, later in arguments_of(found.atoms, "before"):
+            order.add(later, earlier)
+        events = map(parts, order.static_order())
+        return [term("stack", b, targets[b] if event == "arrive" else "table") for event, (b,) in events], found.finished

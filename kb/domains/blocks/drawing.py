@@ -1,0 +1,55 @@
+"""Blocks scenes as ASCII, and as sentences."""
+
+from kb.domains.blocks.towers import Towers, colours_of, towers_of
+from kb.pictures import Picture, Row, Span, padded, width_of
+from kb.scenes import Scene
+from kb.terms import Term, unquoted
+from kb.text import counted, listed
+
+
+def draw(scene: Scene, width: int) -> Picture:
+    """Too wide a scene gets short colour names, and then several shelves, so that no line wraps."""
+    towers = towers_of(scene)
+    colours = {block: unquoted(colour) for block, colour in colours_of(scene).items()}
+    names = sorted(set(colours.values()))
+    shown = {name: name for name in names}
+    labels = _labels(towers, colours, shown)
+    legend: list[Row] = []
+    if len(towers) * _pitch(labels) > width + 1:
+        length = next(n for n in range(1, 99) if len({name[:n] for name in names}) == len(names))
+        shown = {name: name[:length] for name in names}
+        labels = _labels(towers, colours, shown)
+        legend = [tuple(Span(f"{short}={name} ") for name, short in shown.items())] if names else []
+    per_shelf = max(1, (width + 1) // _pitch(labels))
+    shelves = [towers[start : start + per_shelf] for start in range(0, len(towers), per_shelf)]
+    return (*(row for shelf in shelves for row in _shelf(shelf, labels, colours)), *legend)
+
+
+def _labels(towers: Towers, colours: dict[Term, str], shown: dict[str, str]) -> dict[Term, str]:
+    texts = {b: f"{unquoted(b)} {shown.get(colours.get(b, ''), '')}".strip() for tower in towers for b in tower}
+    longest = max(map(width_of, texts.values()), default=0)
+    return {block: f"[{padded(text, longest)}]" for block, text in texts.items()}
+
+
+def _pitch(labels: dict[Term, str]) -> int:
+    return max(map(width_of, labels.values()), default=0) + 1
+
+
+def _shelf(towers: Towers, labels: dict[Term, str], colours: dict[Term, str]) -> list[Row]:
+    pitch, rows = _pitch(labels), []
+    for level in reversed(range(max(map(len, towers)))):
+        spans = []
+        for block in (tower[level] if level < len(tower) else "" for tower in towers):
+            drawn = Span(labels[block], colours.get(block, ""), unquoted(block)) if block else Span(" " * (pitch - 1))
+            spans += [drawn, Span(" ")]
+        rows.append(tuple(spans[:-1]))
+    return [*rows, (Span("=" * (pitch * len(towers) - 1), thing="table"),)]
+
+
+def describe(scene: Scene) -> str:
+    towers, colours = towers_of(scene), colours_of(scene)
+    sentences = [f"{counted(len(towers), 'tower')}, each from the bottom up."]
+    for number, tower in enumerate(towers, 1):
+        blocks = [f"{unquoted(colours.get(block, ''))} {unquoted(block)}".strip() for block in tower]
+        sentences.append(f"Tower {number}: {listed(blocks, 'then')}.")
+    return " ".join(sentences)

@@ -1,0 +1,55 @@
+"""Random blocks scenes."""
+
+import math
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+
+from kb.domains.blocks.towers import NAMES, Towers, scene_of
+from kb.scenes import Scene
+from kb.terms import Term
+
+MAX_SKETCH = 14
+
+
+def _cut(blocks: list[Term], count: int, rng: random.Random) -> Towers:
+    cuts = [0, *sorted(rng.sample(range(1, len(blocks)), count - 1)), len(blocks)]
+    return [blocks[start:end] for start, end in pairwise(cuts)]
+
+
+def uniform_towers(blocks: Sequence[Term], rng: random.Random) -> Towers:
+    """Every arrangement is equally likely: there are Lah(n, k) of them with k towers."""
+    size = len(blocks)
+    counts = range(1, size + 1)
+    ways = [math.comb(size - 1, count - 1) / math.factorial(count) for count in counts]
+    return _cut(rng.sample(blocks, size), rng.choices(counts, ways)[0], rng)
+
+
+def sketch(palette: Sequence[Term], rng: random.Random) -> Scene:
+    """A scene of any size. Some are given a regularity, since chance alone would seldom show one."""
+    size = rng.choices(range(1, MAX_SKETCH + 1), [1, 3, 6, 9, 10, 10, 10, 9, 9, 8, 7, 6, 5, 5])[0]
+    blocks = rng.sample(NAMES[:size], size)
+    if rng.random() < 0.06:
+        height = rng.choice([height for height in range(1, size + 1) if size % height == 0])
+        towers = [blocks[start : start + height] for start in range(0, size, height)]
+    else:
+        most = size if rng.random() < 0.45 else min(size, 1 + size // 3)
+        towers = _cut(blocks, rng.randint(1, most), rng)
+    weights = [rng.gammavariate(rng.choice([1.5, 8]), 1) ** 0.8 for _ in palette]
+    colours = dict(zip(blocks, rng.choices(palette, weights, k=size), strict=True))
+    _add_regularity(towers, colours, palette, rng)
+    return scene_of(towers, colours)
+
+
+def _add_regularity(towers: Towers, colours: dict[Term, Term], palette: Sequence[Term], rng: random.Random) -> None:
+    style, favourite = rng.randrange(22), rng.choice(palette)
+    for tower in towers:
+        if style < 3:
+            colours[(tower[0], tower[-1], rng.choice(tower))[style]] = favourite
+        elif style == 3:
+            colours.update(dict.fromkeys(tower, colours[tower[0]]))
+        elif style == 4:
+            colours[tower[-1]] = colours[tower[0]]
+        elif style == 5 and len(palette) > 1:
+            for lower, upper in pairwise(tower):
+                colours[upper] = rng.choice([colour for colour in palette if colour != colours[lower]])
