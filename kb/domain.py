@@ -30,6 +30,8 @@ def now(state: Iterable[Term]) -> Atoms:
 class Domain:
     """All of this works from the ASP alone. A subclass may offer nicer JSON, drawings, samples and plans."""
 
+    json_is_always_valid = False  # whether every scene that `scene_from_json` accepts is valid
+
     def __init__(self, name: str, program: Program, folder: Path, spellings: dict[Term, str] | None = None) -> None:
         self.name, self.folder = name, folder
         statements = tuple(each.as_reason() if each.is_constraint else each for each in program.statements)
@@ -158,6 +160,9 @@ class Domain:
     def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
         """Moves to the goals and whether they are the fewest, if the domain knows better than general search."""
         return None
+
+    def pddl_problem(self, word: str, goal: Scene) -> str:
+        raise InputError(f"PDDL makes no sense for {self.name}: only the blocks world has a PDDL domain.")
 
     def named_users(self) -> dict[str, Path]:
         """The scripted users that come with the domain."""

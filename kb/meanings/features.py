@@ -20,7 +20,8 @@ Bools = npt.NDArray[np.bool_]
 Numbers = npt.NDArray[np.int32]
 
 MISSING = np.iinfo(np.int32).min
-_BATCH, _NAMES, _ITEMS = 128, 1024, 16384  # their product fits clingo's 32-bit integers
+# The product fits clingo's 32-bit integers. Powers of two would collide in its hash tables, at three times the cost.
+_BATCH, _NAMES, _ITEMS = 128, 1021, 16381
 
 # Reading a term from clingo is slow, so each true feature comes out as one number: its scene, thing and item.
 _CODING = f"""

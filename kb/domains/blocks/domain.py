@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.domain import Domain
-from kb.domains.blocks import drawing, sketching, towers
+from kb.domains.blocks import drawing, pddl, sketching, towers
 from kb.errors import InputError
 from kb.logic.program import Program
 from kb.logic.solver import search
@@ -23,6 +23,8 @@ MAX_COLOURS = 8
 
 
 class Blocks(Domain):
+    json_is_always_valid = True
+
     def __init__(self, program: Program, size: int | None, colours: Sequence[str]) -> None:
         self._size = DEFAULT_SIZE if size is None else size
         if not 2 <= self._size <= towers.MAX_BLOCKS:
@@ -62,6 +64,9 @@ class Blocks(Domain):
 
     def describe(self, scene: Scene) -> str:
         return drawing.describe(scene)
+
+    def pddl_problem(self, word: str, goal: Scene) -> str:
+        return pddl.problem(word, goal)
 
     def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
         facts = as_facts([*scene.state, *(term("goal", goal) for goal in goals)])

@@ -30,37 +30,42 @@ value(T, blocks(C), N) :- tally(T,C,N).
 value(T, colours, N) :- shades(T,N).
 value(T, commonest, M) :- shade(T,_), M = #max { N : tally(T,_,N) }.
 
-% Towers: colours by position.
-has(T, top(C)) :- peak(B), within(B,T), colour(B,C).
-has(T, base(C)) :- on(T,table), colour(T,C).
+% Towers: colours by position. No feature is defined from has/2, as that recursion would slow grounding.
+crown(T,B) :- peak(B), within(B,T).
+topColour(T,C) :- crown(T,B), colour(B,C).
+baseColour(T,C) :- on(T,table), colour(T,C).
+has(T, top(C)) :- topColour(T,C).
+has(T, base(C)) :- baseColour(T,C).
 has(T, second(C)) :- on(T,table), bears(T,C).
 has(T, third(C)) :- on(T,table), on(B,T), bears(B,C).
-has(T, secondFromTop(C)) :- peak(B), within(B,T), rests(B,C).
-has(T, thirdFromTop(C)) :- peak(U), within(U,T), on(U,B), rests(B,C).
+has(T, secondFromTop(C)) :- crown(T,B), rests(B,C).
+has(T, thirdFromTop(C)) :- crown(T,U), on(U,B), rests(B,C).
 has(T, middle(C)) :- inner(B), within(B,T), colour(B,C).
 has(T, raised(C)) :- on(T,table), beneath(T,C).
-has(T, ends(C)) :- has(T,top(C)), has(T,base(C)).
-has(T, topAndBase(C,D)) :- has(T,top(C)), has(T,base(D)), C != D.
-has(T, bottomPair(C,D)) :- has(T,second(C)), has(T,base(D)).
-has(T, topPair(C,D)) :- has(T,top(C)), has(T,secondFromTop(D)).
-value(T, topColour, C) :- has(T,top(C)).
-value(T, baseColour, C) :- has(T,base(C)).
-value(T, secondColour, C) :- has(T,second(C)).
+has(T, ends(C)) :- topColour(T,C), baseColour(T,C).
+has(T, topAndBase(C,D)) :- topColour(T,C), baseColour(T,D), C != D.
+has(T, bottomPair(C,D)) :- baseColour(T,D), bears(T,C).
+has(T, topPair(C,D)) :- crown(T,B), colour(B,C), rests(B,D).
+value(T, topColour, C) :- topColour(T,C).
+value(T, baseColour, C) :- baseColour(T,C).
+value(T, secondColour, C) :- on(T,table), bears(T,C).
 
 % Towers: which colours.
-has(T, only(C)) :- shade(T,C), shades(T,1).
+has(T, only(C)) :- shades(T,1), shade(T,C).
 has(T, both(C,D)) :- shade(T,C), shade(T,D), C < D.
-has(T, just(C,D)) :- has(T,both(C,D)), shades(T,2).
+has(T, just(C,D)) :- shades(T,2), shade(T,C), shade(T,D), C < D.
 
 % Towers: what is on what.
-has(T, stacked(C,D)) :- within(B,T), colour(B,C), rests(B,D).
-has(T, above(C,D)) :- within(B,T), colour(B,C), over(B,D).
-has(T, touching(C,D)) :- within(B,T), colour(B,C), meets(B,D), C < D.
-has(T, run(C,D,E)) :- within(B,T), bears(B,C), colour(B,D), rests(B,E).
-has(T, twins) :- within(B,T), colour(B,C), rests(B,C).
-has(T, sameEnds) :- has(T,ends(_)).
-has(T, sameBottom) :- has(T,bottomPair(C,C)).
-has(T, sameTop) :- has(T,topPair(C,C)).
+stacked(T,C,D) :- rests(B,D), within(B,T), colour(B,C).
+has(T, stacked(C,D)) :- stacked(T,C,D).
+has(T, above(C,D)) :- over(B,D), within(B,T), colour(B,C).
+has(T, touching(C,D)) :- stacked(T,C,D), C < D.
+has(T, touching(C,D)) :- stacked(T,D,C), C < D.
+has(T, run(C,D,E)) :- inner(B), within(B,T), bears(B,C), colour(B,D), rests(B,E).
+has(T, twins) :- stacked(T,C,C).
+has(T, sameEnds) :- topColour(T,C), baseColour(T,C).
+has(T, sameBottom) :- baseColour(T,C), bears(T,C).
+has(T, sameTop) :- crown(T,B), colour(B,C), rests(B,C).
 
 % Blocks.
 has(B, coloured(C)) :- colour(B,C).
@@ -82,9 +87,8 @@ value(B, colour, C) :- colour(B,C).
 
 % The scene as a whole, and blocks by name.
 value(scene, palette, N) :- N = #count { C : colour(_,C) }.
-value(scene, baseColours, N) :- N = #count { C : has(_,base(C)) }.
-value(scene, topColours, N) :- N = #count { C : has(_,top(C)) }.
+value(scene, baseColours, N) :- N = #count { C : baseColour(_,C) }.
+value(scene, topColours, N) :- N = #count { C : topColour(_,C) }.
 has(scene, on(B,P)) :- on(B,P).
 has(scene, clear(B)) :- peak(B).
-has(scene, higher(B,C)) :- on(B,C), block(C).
-has(scene, higher(B,C)) :- on(B,P), has(scene,higher(P,C)).
+has(scene, higher(B,C)) :- within(B,T), within(C,T), level(B,M), level(C,N), M > N.

@@ -1,0 +1,45 @@
+"""Using a concept: judging scenes by it, and planning the way to a scene that fits it."""
+
+from collections.abc import Sequence
+
+from kb.concepts import Concept
+from kb.domain import Domain
+from kb.errors import NoPlanError
+from kb.meanings.asp import PREFIX, program
+from kb.meanings.judge import Judge
+from kb.meanings.rules import OneOf, Rule
+from kb.physics import Physics
+from kb.planning import Plan, nearest, plan
+from kb.progress import Progress, quietly
+from kb.scenes import Scene, State
+
+_BATCH = 2048
+
+
+def classify(domain: Domain, concept: Concept, scenes: Sequence[Scene]) -> list[bool]:
+    concept.require_fit(domain)
+    rule, batches = concept.meaning, (scenes[start : start + _BATCH] for start in range(0, len(scenes), _BATCH))
+    return [bool(verdict) for batch in batches for verdict in Judge.of(domain, batch, rule).holds(rule)]
+
+
+def explain(domain: Domain, concept: Concept, scene: Scene) -> list[str]:
+    concept.require_fit(domain)
+    return Judge.of(domain, [scene], concept.meaning).reasons(concept.meaning)
+
+
+def fitting_state(domain: Domain, rule: Rule, scene: Scene, progress: Progress = quietly) -> State | None:
+    """An arrangement of the scene's things in which the rule holds, near the present one."""
+    if Judge.of(domain, [scene], rule).holds(rule)[0]:
+        return scene.state
+    return nearest(domain, scene, f"{program(domain, [(f'{PREFIX}fits', rule)])}\n:- not {PREFIX}fits.", progress)
+
+
+def build(physics: Physics, state: State, concept: Concept, progress: Progress = quietly) -> Plan:
+    """Moves to a scene that fits. They are the fewest to the scene chosen, though another might be nearer."""
+    domain, scene = physics.domain, Scene(physics.fixed, state)
+    concept.require_fit(domain)
+    target = fitting_state(domain, concept.meaning, scene, progress)
+    if target is None:
+        why = "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
+        raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
+    return plan(physics, state, target, progress)

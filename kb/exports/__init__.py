@@ -1,0 +1,1 @@
+"""Concepts in formats that other tools load."""

@@ -1,0 +1,54 @@
+"""Concepts as JSON, which loses nothing and can be imported again."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kb.codec import decode, encode, schema
+from kb.concepts import Concept
+from kb.errors import InputError
+from kb.text import as_word, parse_json, read_text
+
+FORMAT, VERSION = "irrl-chat", 1
+
+
+def to_json(concepts: Sequence[Concept]) -> str:
+    entries = [encode(concept) | {"text": concept.text} for concept in concepts]
+    return json.dumps({"format": FORMAT, "version": VERSION, "concepts": entries}, indent=1, ensure_ascii=False) + "\n"
+
+
+def json_schema() -> dict[str, Any]:
+    definitions: dict[str, Any] = {}
+    concepts = schema(tuple[Concept, ...], definitions)
+    definitions["Concept"]["properties"]["text"] = {"type": "string", "description": "The meaning in English"}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "irrl-chat concepts",
+        "type": "object",
+        "required": ["format", "version", "concepts"],
+        "properties": {"format": {"const": FORMAT}, "version": {"const": VERSION}, "concepts": concepts},
+        "$defs": definitions,
+    }
+
+
+def read_archive(path: Path) -> list[Concept]:
+    data = parse_json(read_text(path), str(path))
+    if not isinstance(data, dict) or data.get("format") != FORMAT or type(data.get("version")) is not int:
+        raise InputError(f"{path} is not a JSON export of irrl-chat.")
+    if data["version"] > VERSION:
+        raise InputError(f"{path} is from a newer version of irrl-chat; upgrade to import it.")
+    try:
+        concepts = [_checked(each) for each in decode(tuple[Concept, ...], data.get("concepts"), "concepts")]
+        if len({(each.domain, each.word, each.sense) for each in concepts}) < len(concepts):
+            raise InputError("One sense of a word is listed twice.")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return concepts
+
+
+def _checked(concept: Concept) -> Concept:
+    if concept.sense < 1 or not 0 <= (concept.confidence or 0) <= 1:
+        raise InputError(f'"{concept.word}" needs a sense of 1 or more, and a confidence from 0 to 1.')
+    return replace(concept, word=as_word(concept.word), domain=as_word(concept.domain, "domain name"))

@@ -1,0 +1,54 @@
+"""One way in to every format."""
+
+from collections.abc import Callable, Sequence
+
+from kb.concepts import Concept
+from kb.domain import Domain
+from kb.errors import InputError
+from kb.exports.archive import to_json
+from kb.exports.asp import to_asp
+from kb.exports.markdown import to_markdown
+from kb.text import listed
+
+FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
+SUFFIXES = {".lp": "asp", ".json": "json", ".ttl": "turtle", ".pddl": "pddl", ".md": "markdown"}
+
+
+def export(
+    concepts: Sequence[Concept],
+    form: str,
+    domain: Callable[[], Domain],
+    user: str,
+    constraint: bool = False,
+    instance: int = 1,
+) -> str:
+    """`concepts` has the last used last. JSON needs no domain, so it works even when a domain's files are gone."""
+    if form not in FORMATS:
+        raise InputError(f"There is no format {form!r}. Choose {listed(list(FORMATS), 'or')}.")
+    if constraint and form != "asp":
+        raise InputError("Only the asp format can be a constraint.")
+    if form == "json":
+        return to_json(concepts)
+    if not concepts:
+        raise InputError("There are no words to export yet.")
+    if len(names := sorted({concept.domain for concept in concepts})) > 1:
+        raise InputError(f"One {form} export holds one domain. Choose {listed(names, 'or')} with --domain.")
+    current = list({concept.word: concept for concept in concepts}.values())
+    if form == "asp":
+        return to_asp(domain(), current, constraint)
+    if form == "markdown":
+        return to_markdown(domain(), concepts)
+    if form == "pddl":
+        return _pddl(domain(), current, instance)
+    from kb.exports.turtle import to_turtle  # rdflib is slow to load
+
+    return to_turtle(domain(), concepts, user)
+
+
+def _pddl(domain: Domain, concepts: Sequence[Concept], instance: int) -> str:
+    if len(concepts) > 1:
+        raise InputError("A PDDL problem has one goal: name the word.")
+    (concept,) = concepts
+    if not 1 <= instance <= len(concept.instances):
+        raise InputError(f'"{concept.word}" has no instance {instance} to be the goal; it has {len(concept.instances)}.')
+    return domain.pddl_problem(concept.word, concept.instances[instance - 1])

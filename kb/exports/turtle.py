@@ -1,0 +1,42 @@
+"""Concepts as a SKOS concept scheme in Turtle."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
+
+from kb.concepts import Concept
+from kb.domain import Domain
+from kb.exports.asp import to_asp
+from kb.meanings.rules import Join, Known, Rule
+from kb.terms import as_facts
+
+IRRL = Namespace("urn:irrl-chat:vocabulary:")
+
+
+def to_turtle(domain: Domain, concepts: Sequence[Concept], user: str) -> str:
+    scheme = URIRef(f"urn:irrl-chat:{quote(user, safe='')}:{quote(domain.name, safe='')}")
+    nodes = {c.as_known(): URIRef(f"{scheme}:{quote(c.word, safe='')}:{c.sense}") for c in concepts}
+    graph = Graph()
+    graph.bind("irrl", IRRL)
+    graph.add((scheme, RDF.type, SKOS.ConceptScheme))
+    for concept in concepts:
+        node = nodes[concept.as_known()]
+        graph.add((node, RDF.type, SKOS.Concept))
+        graph.add((node, SKOS.inScheme, scheme))
+        graph.add((node, SKOS.prefLabel, Literal(concept.word)))
+        graph.add((node, SKOS.definition, Literal(concept.text, lang="en")))
+        graph.add((node, IRRL.asp, Literal(to_asp(domain, [concept]))))
+        if concept.confidence is not None:
+            graph.add((node, IRRL.confidence, Literal(concept.confidence)))
+        for scene in concept.instances:
+            graph.add((node, SKOS.example, Literal(as_facts(scene.facts))))
+        for broader in nodes.keys() & _required_words(concept.meaning):
+            graph.add((node, SKOS.broader, nodes[broader]))
+    return graph.serialize(format="turtle")
+
+
+def _required_words(rule: Rule) -> set[Known]:
+    if isinstance(rule, Join) and rule.op == "and":
+        return _required_words(rule.left) | _required_words(rule.right)
+    return {rule} if isinstance(rule, Known) else set()

@@ -1,0 +1,1 @@
+"""The knowledge base: one SQLite file of words, dialogues and policies."""

@@ -1,0 +1,86 @@
+"""One user's dialogues, act by act. Resuming, undoing and replaying all read this log."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from kb.errors import InputError
+from kb.store.database import Database
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    id: int
+    domain: str
+    word: str
+    sense: int
+    learner: str
+    started: str
+    finished: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    said: str
+    is_answer: bool
+    memo: Any
+    events: Any
+    undo: Any
+    undone: bool
+
+
+class Log:
+    def __init__(self, database: Database, user: str) -> None:
+        self._db, self._user = database, user
+
+    def _dialogues(self, condition: str, *values: Any, limit: int = 1) -> list[Dialogue]:
+        columns = "id, domain, word, sense, learner, started, finished"
+        query = f"SELECT {columns} FROM dialogues WHERE user = ? AND {condition} ORDER BY id DESC LIMIT {limit}"
+        return [Dialogue(*row) for row in self._db.run(query, self._user, *values)]
+
+    def open(self, domain: str, word: str, sense: int, learner: str) -> Dialogue:
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        values = (self._user, domain, word, sense, learner, started)
+        ((number,),) = self._db.run("INSERT INTO dialogues VALUES (NULL, ?, ?, ?, ?, ?, ?, 0) RETURNING id", *values)
+        return Dialogue(number, *values[1:], finished=False)
+
+    def get(self, number: int) -> Dialogue:
+        if not (found := self._dialogues("id = ?", min(number, 2**62))):
+            raise InputError(f"There is no dialogue {number}. `irrl-chat history` lists them.")
+        return found[0]
+
+    def unfinished(self, domain: str, word: str) -> list[Dialogue]:
+        return self._dialogues("domain = ? AND word = ? AND finished = 0", domain, word, limit=20)
+
+    def recent(self, limit: int, word: str | None = None) -> list[Dialogue]:
+        return self._dialogues("coalesce(?, word) = word", word, limit=limit)
+
+    def set_finished(self, dialogue: int, finished: bool) -> None:
+        self._db.run("UPDATE dialogues SET finished = ? WHERE id = ?", finished, dialogue)
+
+    def append(self, dialogue: int, said: str, is_answer: bool, memo: Any, events: Any, undo: Any) -> None:
+        texts = [json.dumps(value, separators=(",", ":")) for value in (memo, events, undo)]
+        self._db.run("INSERT INTO acts VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)", dialogue, said, is_answer, *texts)
+
+    def entries(self, dialogue: int, with_undone: bool = False) -> list[Entry]:
+        query = "SELECT id, said, is_answer, memo, events, undo, undone FROM acts WHERE dialogue = ? AND undone <= ?"
+        rows = self._db.run(f"{query} ORDER BY id", dialogue, with_undone)
+        with self._db.reading():
+            return [
+                Entry(number, said, bool(answer), json.loads(memo), json.loads(events), json.loads(undo), bool(undone))
+                for number, said, answer, memo, events, undo, undone in rows
+            ]
+
+    def answers(self, dialogue: int) -> int:
+        return int(self._db.run("SELECT total(is_answer) FROM acts WHERE dialogue = ? AND NOT undone", dialogue)[0][0])
+
+    def mark_undone(self, entry: Entry) -> None:
+        self._db.run("UPDATE acts SET undone = 1 WHERE id = ?", entry.id)
+
+    def last_said(self, limit: int) -> list[str]:
+        """For the input line's history, oldest first."""
+        recent = "SELECT id FROM dialogues WHERE user = ? ORDER BY id DESC LIMIT 10"
+        query = f"SELECT said FROM acts WHERE dialogue IN ({recent}) AND said != '' ORDER BY id DESC LIMIT ?"
+        return [said for (said,) in reversed(self._db.run(query, self._user, limit))]

@@ -1,0 +1,144 @@
+"""One user's concepts."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from kb.codec import decode, encode
+from kb.concepts import Concept, renamed_within
+from kb.errors import InputError
+from kb.meanings.rules import Known, pieces
+from kb.setup import Setup
+from kb.store.database import Database
+from kb.text import as_word
+
+Rows = list[list[Any]]
+_COLUMNS = "sense, body, built_on, origin, used"
+
+
+class Words:
+    def __init__(self, database: Database, user: str) -> None:
+        self._db, self._user = database, user
+
+    def _select(self, condition: str, *values: Any) -> list[Concept]:
+        rows = self._db.run(f"SELECT body FROM concepts WHERE user = ? AND {condition}", self._user, *values)
+        with self._db.reading():
+            return [decode(Concept, json.loads(body)) for (body,) in rows]
+
+    def senses(self, word: str, domain: str | None = None) -> list[Concept]:
+        """The last used comes first."""
+        found = self._select("word = ? ORDER BY used DESC", word)
+        return [concept for concept in found if domain in (None, concept.domain)]
+
+    def find(self, word: str, domain: str | None = None, sense: int | None = None) -> Concept | None:
+        return next((concept for concept in self.senses(word, domain) if sense in (None, concept.sense)), None)
+
+    def get(self, word: str, domain: str | None = None, sense: int | None = None) -> Concept:
+        word = as_word(word)
+        if concept := self.find(word, domain, sense):
+            return concept
+        if sense is not None and self.find(word, domain):
+            raise InputError(f'"{word}" has no sense {sense}.')
+        close = get_close_matches(word, self.names(domain), 1)
+        raise InputError(f'I don\'t know the word "{word}".' + (f' Did you mean "{close[0]}"?' if close else ""))
+
+    def all(self, domain: str | None = None) -> list[Concept]:
+        """The last used comes last, so that storing them in this order keeps each word's current sense."""
+        return self._select("coalesce(?, domain) = domain ORDER BY used", domain)
+
+    def recent(self, domain: str, limit: int) -> list[Concept]:
+        return self._select("domain = ? ORDER BY used DESC LIMIT ?", domain, limit)
+
+    def names(self, domain: str | None = None, start: str = "", limit: int = 2000) -> list[str]:
+        query = "SELECT DISTINCT word FROM concepts WHERE user = ? AND word >= ? AND coalesce(?, domain) = domain"
+        rows = self._db.run(f"{query} ORDER BY word LIMIT ?", self._user, start, domain, limit)
+        return [word for (word,) in rows if word.startswith(start)]
+
+    def built_on(self, word: str, domain: str) -> list[Concept]:
+        names = "built_on != '[]' AND ? IN (SELECT value FROM json_each(built_on))"
+        return [c for c in self._select(f"domain = ? AND {names}", domain, word) if c.word != word]
+
+    def origin(self, concept: Concept) -> Setup:
+        """The domain's files as they were given when the word was taught."""
+        stored = next(row[3] for row in self.rows(concept.word, concept.domain) if row[0] == concept.sense)
+        with self._db.reading():
+            origin = json.loads(stored)
+        things = Path(origin["things"]) if origin.get("things") and Path(origin["things"]).exists() else None
+        rules = tuple(map(Path, origin.get("rules", ())))
+        return Setup(origin.get("domain", concept.domain), things=things, rules=rules)
+
+    def save(self, concept: Concept, setup: Setup | None = None) -> None:
+        """It becomes the word's current sense."""
+        origin = setup and {
+            "domain": setup.name if setup.is_shipped else str(setup.path.resolve()),
+            "things": setup.things and str(setup.things.resolve()),
+            "rules": [str(file.resolve()) for file in setup.rules],
+        }
+        self._db.run(
+            "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, coalesce(?7, '{}'), "
+            "(SELECT coalesce(max(used), 0) + 1 FROM concepts)) ON CONFLICT (user, word, domain, sense) DO UPDATE SET "
+            "body = excluded.body, built_on = excluded.built_on, origin = coalesce(?7, origin), used = excluded.used",
+            *(self._user, concept.domain, concept.word, concept.sense, *_stored(concept), origin and json.dumps(origin)),
+        )
+
+    def forget(self, word: str, domain: str, sense: int | None = None) -> None:
+        """One sense, or the whole word along with any unfinished lesson on it."""
+        key = (self._user, domain, word, sense)
+        condition = "user = ? AND domain = ? AND word = ? AND coalesce(?, sense) = sense"
+        with self._db.transaction():
+            self._db.run(f"DELETE FROM concepts WHERE {condition}", *key)
+            self._db.run(f"UPDATE dialogues SET finished = 1 WHERE {condition}", *key)
+
+    def rename(self, old: str, new: str, domain: str) -> None:
+        with self._db.transaction():
+            if self.find(new, domain):
+                raise InputError(f'"{new}" is already a word. Forget or rename it first.')
+            for concept in [*self.senses(old, domain), *self.built_on(old, domain)]:
+                rule = concept.rule and renamed_within(concept.rule, old, new)
+                after = replace(concept, word=new if concept.word == old else concept.word, rule=rule)
+                self._db.run(
+                    "UPDATE concepts SET word = ?, body = ?, built_on = ? "
+                    "WHERE user = ? AND domain = ? AND word = ? AND sense = ?",
+                    *(after.word, *_stored(after), self._user, domain, concept.word, concept.sense),
+                )
+            self._db.run("UPDATE dialogues SET word = ? WHERE user = ? AND domain = ? AND word = ?", new, self._user, domain, old)
+
+    def merge(self, concepts: Sequence[Concept], overwrite: bool = False) -> list[str]:
+        """Store all of them or none, and say what became of each."""
+        notes = []
+        with self._db.transaction():
+            for concept in concepts:
+                stored = self.find(concept.word, concept.domain, concept.sense)
+                if stored not in (None, concept) and not overwrite:
+                    raise InputError(
+                        f'"{concept.label}" already has another meaning, so nothing was imported. '
+                        "Rename it first, or pass --replace."
+                    )
+                self.save(concept)
+                outcome = "Added" if stored is None else "Already had" if stored == concept else "Replaced"
+                notes.append(f'{outcome} "{concept.label}".')
+        return notes
+
+    def rows(self, word: str, domain: str) -> Rows:
+        """A word's senses exactly as stored, for undoing."""
+        query = f"SELECT {_COLUMNS} FROM concepts WHERE user = ? AND word = ? AND domain = ?"
+        return [list(row) for row in self._db.run(query, self._user, word, domain)]
+
+    def revert(self, word: str, domain: str, before: Rows, after: Rows) -> None:
+        """Take back a change from `before` to `after`, unless the word has been changed again since."""
+        now, key = self.rows(word, domain), (self._user, domain, word)
+        old, new, current = ({row[0]: row for row in rows} for rows in (before, after, now))
+        for sense in [sense for sense in old.keys() | new.keys() if old.get(sense) != new.get(sense)]:
+            if current.get(sense, [])[:2] != new.get(sense, [])[:2]:
+                raise InputError(f'"{word}" has been changed since, so I leave it as it is.')
+            self._db.run("DELETE FROM concepts WHERE user = ? AND domain = ? AND word = ? AND sense = ?", *key, sense)
+            if sense in old:
+                self._db.run("INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *key, *old[sense])
+
+
+def _stored(concept: Concept) -> tuple[str, str]:
+    words = sorted({piece.word for piece in pieces(concept.rule) if isinstance(piece, Known)})
+    return json.dumps(encode(concept)), json.dumps(words)

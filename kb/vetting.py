@@ -1,0 +1,58 @@
+"""Opening a domain safely. Grounding cannot be interrupted, so a user's rules are first tried in a child process."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from kb.cache import Arrays, cached, digest, source_digest
+from kb.domain import Domain
+from kb.errors import RuleError
+from kb.setup import Setup, build_domain, sources_of, things_of
+
+SECONDS = 20
+MEMORY_BYTES = 2 * 2**30
+REFUSED, WARNED = 3, "warning: "
+_ROOT = Path(__file__).parent
+
+
+def vet(setup: Setup, seconds: float = SECONDS) -> list[str]:
+    """Warnings about the setup's rules. Faults raise an error that lists them all."""
+    sources_of(setup)
+    # The child starts in our own folder, so that nothing in the user's can be imported in place of a module.
+    arguments = [setup.name if setup.is_shipped else setup.path.absolute(), setup.blocks or "", ",".join(setup.colours)]
+    arguments += [setup.things.absolute() if setup.things else "", *(file.absolute() for file in setup.rules)]
+    command = [sys.executable, "-m", "kb.checks", *map(str, arguments)]
+    environment = os.environ | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
+    named = ", ".join(map(str, [*([] if setup.is_shipped else [setup.path]), *setup.rules])) or setup.name
+    endless = "A rule that counts up without a bound never stops grounding."
+    try:
+        child = subprocess.run(
+            command,
+            cwd=_ROOT.parent,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise RuleError(f"{named}: the rules take more than {seconds:g} seconds. {endless}") from error
+    if child.returncode == REFUSED:
+        raise RuleError(child.stdout.strip())
+    if child.returncode:
+        raise RuleError(f"{named}: clingo gave up on the rules, which may need over {MEMORY_BYTES >> 30} GB. {endless}")
+    return [line.removeprefix(WARNED) for line in child.stdout.splitlines()]
+
+
+def open_domain(setup: Setup) -> Domain:
+    if setup.rules or setup.things or not setup.is_shipped:
+        texts = [*sources_of(setup).values(), *things_of(setup).facts(), str((setup.blocks, setup.colours))]
+
+        def passed() -> Arrays:
+            return {"warnings": np.array(vet(setup), dtype=str)}
+
+        cached(f"vetted-{digest(source_digest(str(_ROOT / 'checks.py')), *texts)}", passed)
+    return build_domain(setup)
