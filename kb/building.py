@@ -1,6 +1,6 @@
 """Using a concept: judging scenes by it, and planning the way to a scene that fits it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from kb.concepts import Concept
 from kb.domain import Domain
@@ -12,6 +12,8 @@ from kb.physics import Physics
 from kb.planning import Plan, nearest, plan
 from kb.progress import Progress, quietly
 from kb.scenes import Scene, State
+from kb.terms import Term, as_facts
+from kb.logic.solver import Machine, showing
 
 _BATCH = 2048
 
@@ -43,3 +45,9 @@ def build(physics: Physics, state: State, concept: Concept, progress: Progress =
         why = "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
         raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
     return plan(physics, state, target, progress)
+
+
+def verdicts(domain: Domain, fixed: frozenset[Term], rule: Rule) -> Callable[[State], bool]:
+    """A quick judge of one arrangement after another."""
+    machine = Machine(f"{program(domain, [('holds', rule)])}\n{as_facts(fixed)}{showing('holds/0')}")
+    return lambda state: bool(machine.solve(state)[0])

@@ -26,7 +26,7 @@ _NEEDED = {
     "initiates/2": "initiates(Move,Fluent) says what a move does",
 }
 # A things file need not give every thing an attribute, and the rest come from the Event Calculus.
-_OPTIONAL = {("trait", 3), ("position", 3), ("happens", 1), ("prevented", 1), ("forbidden", 1)}
+_OPTIONAL = {("trait", 3), ("position", 3), ("happens", 1), ("prevented", 1), ("forbidden", 1), ("asked", 1)}
 
 
 def _unsafe_rules(program: Program) -> Iterator[str]:
@@ -69,7 +69,7 @@ def _trial(domain: Domain, setup: Setup) -> Iterator[str]:
         yield f"{setup.path}: no property/4 or number/4 is declared, so words can only count things."
     scene = domain.table(rng)
     for each in [scene, *domain.sketches(8, 0)]:
-        found = domain.query(each, "thing/2 has/2 value/3 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1")
+        found = domain.query(each, "thing/2 has/2 value/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1")
         values = [arguments[:2] for arguments in arguments_of(found, "value")]
         for thing, feature in {pair for pair in values if values.count(pair) > 1}:
             raise RuleError(f"{setup.path}: value({thing},{feature},_) has more than one value in one scene.")

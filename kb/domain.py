@@ -1,7 +1,7 @@
 """A domain: one ASP program that says what scenes are, how they change, and what can be said of them."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from kb.logic.solver import Atoms, derived, shipped, showing
 from kb.pictures import Picture, as_text, grid
 from kb.sampling import Sampler
 from kb.scenes import Scene, State, checked_facts
+from kb.symmetry import Shape
 from kb.terms import Term, arguments_of, as_facts, firsts, natural_order, parts, quoted, term, unquoted
 from kb.text import tidy
 
@@ -31,6 +32,7 @@ class Domain:
     """All of this works from the ASP alone. A subclass may offer nicer JSON, drawings, samples and plans."""
 
     json_is_always_valid = False  # whether every scene that `scene_from_json` accepts is valid
+    shape_of: Callable[[State], Shape] | None = None  # where moves treat all things alike, and leave nothing to chance
 
     def __init__(self, name: str, program: Program, folder: Path, spellings: dict[Term, str] | None = None) -> None:
         self.name, self.folder = name, folder

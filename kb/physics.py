@@ -2,33 +2,37 @@
 
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
+from typing import NamedTuple
 
 from kb.domain import Domain, now
 from kb.errors import InputError
 from kb.logic.solver import Machine
 from kb.scenes import Scene, State
+from kb.symmetry import ShapeCache
 from kb.terms import Term, arguments_of, as_facts, parts
 
 # Past this many fluents, grounding every state at once costs more than grounding each one as it comes.
 MAX_GROUNDED_FLUENTS = 200
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     state: State
-    reward: float
+    reward: float = 0.0
+    final: bool = False  # the rules paid reward(goal,_), which ends an episode that has no partner
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(NamedTuple):
     moves: tuple[Term, ...]
     observed: frozenset[Term]  # what else an agent sees of the state
 
 
 def total_reward(atoms: Iterable[Term]) -> float:
     return sum(int(amount) for _, amount in arguments_of(atoms, "reward")) / 100
+
+
+# A shape's moves are the same whatever the things are called, so all tables in a process share one cache.
+_shape_cache = cache(ShapeCache)
 
 
 class Physics:
@@ -39,6 +43,7 @@ class Physics:
         self._fluents = [fluent for _, fluent in domain.options(fixed)]
         self._ground_once = ground_once and len(self._fluents) <= MAX_GROUNDED_FLUENTS
         self._machines: dict[Term, Machine] = {}
+        self._shapes = _shape_cache(domain.shape_of) if domain.shape_of and cache_size else None
         self.choices = lru_cache(cache_size)(self._choices)
         self.outcomes = lru_cache(cache_size)(self._outcomes)
         self.outlines = lru_cache(cache_size)(self._outlines)
@@ -60,13 +65,18 @@ class Physics:
 
     def _choices(self, state: State, direction: Term = "") -> Choices:
         """The legal moves, or those of them that go in a direction."""
+        solve = partial(self._solve_choices, state, direction)
+        moves, observed = self._shapes.get(state, direction, solve) if self._shapes else solve()
+        return Choices(tuple(sorted(moves)), frozenset(observed))
+
+    def _solve_choices(self, state: State, direction: Term) -> list[Iterable[Term]]:
         if direction not in self._machines:
             goals, test = ("advances/2", f", advances(M,{direction})") if direction else ("", "")
             shown = f"#show observed/1. #show M : legal(M){test}."
             self._machines[direction] = self._machine(f"legal/1 observed/1 {goals}", shown, "moves")
         found = frozenset().union(*self._machines[direction].solve(now(state)))
         observed = frozenset([atom for atom in found if atom.startswith("observed(")])
-        return Choices(tuple(sorted(found - observed)), observed)
+        return [found - observed, observed]
 
     @cached_property
     def _effects(self) -> Machine:
@@ -75,11 +85,17 @@ class Physics:
         return self._machine("holdsAt/2 reward/2", shown, "events", "moves", inputs=events)
 
     def _outcomes(self, state: State, move: Term) -> tuple[Outcome, ...]:
+        def solve() -> tuple[frozenset[Term], ...]:
+            return self._effects.solve(now(state) | {f"happens({move})"})
+
+        if self._shapes:  # only offered for rules without chance or rewards
+            return (Outcome(frozenset(self._shapes.get(state, move, solve)[0])),)
         outcomes = []
-        for found in self._effects.solve(now(state) | {f"happens({move})"}):
+        for found in solve():
             rewards = [atom for atom in found if atom.startswith("reward(")]
-            outcomes.append(Outcome(found.difference(rewards), total_reward(rewards)) if rewards else Outcome(found, 0))
-        return tuple(outcomes) or (Outcome(state, 0),)
+            final = any(atom.startswith("reward(goal,") for atom in rewards)
+            outcomes.append(Outcome(found.difference(rewards), total_reward(rewards), final) if rewards else Outcome(found))
+        return tuple(outcomes) or (Outcome(state),)
 
     def apply(self, state: State, move: Term, rng: random.Random) -> Outcome:
         """Where the rules allow several outcomes, one is drawn."""

@@ -78,7 +78,7 @@ def build_domain(setup: Setup) -> Domain:
     if setup.is_shipped and setup.name == "blocks":
         if setup.things:
             raise InputError("The blocks world takes --blocks and --colours, not --things.")
-        return Blocks(program, setup.blocks, setup.colours)
+        return Blocks(program, setup.blocks, setup.colours, own_rules_only=not setup.rules)
     if setup.blocks is not None or setup.colours:
         raise InputError(f"--blocks and --colours are for the blocks world; {setup.name} takes --things.")
     things = things_of(setup)

@@ -1,5 +1,5 @@
 % The dialogue of the paper's section 5: what acts do, and who may do what next.
-% In:  holdsAt(Fluent,0), happens(Act), topic(Question), offered(Question), setting(Name).
+% In:  holdsAt(Fluent,0), happens(Act), topic(Question), setting(Name).
 % Out: initiates/2, terminates/2, may(Act) for the agent, mayReply(Reply) for the partner.
 
 answer(yes; no; dontKnow).
@@ -37,8 +37,9 @@ terminates(move, mustMove).
 free :- not holdsAt(partnersTurn,1), not committed.
 may(A) :- commitment(A).
 may(move) :- free.
-may(ask(Q)) :- free, offered(Q), not holdsAt(mustMove,1), not settled(Q).
-settled(Q) :- holdsAt(confirmed(Q),1), setting(askOnce).
+may(ask(Q)) :- free, topic(Q), not holdsAt(mustMove,1), not settled(Q).
+settled(Q) :- holdsAt(confirmed(Q),1), not setting(askAgain).
+settled(applies(E)) :- holdsAt(ensured(D),1), opposite(D,E), not setting(askAgain).
 
 % The partner's choices. Read literally, the paper lets them speak only when asked.
 open :- holdsAt(asked(_),1).

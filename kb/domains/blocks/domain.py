@@ -25,7 +25,8 @@ MAX_COLOURS = 8
 class Blocks(Domain):
     json_is_always_valid = True
 
-    def __init__(self, program: Program, size: int | None, colours: Sequence[str]) -> None:
+    def __init__(self, program: Program, size: int | None, colours: Sequence[str], own_rules_only: bool) -> None:
+        self.shape_of = towers.shape_of if own_rules_only else None
         self._size = DEFAULT_SIZE if size is None else size
         if not 2 <= self._size <= towers.MAX_BLOCKS:
             raise InputError(f"The table holds 2 to {towers.MAX_BLOCKS} blocks, not {size}.")

@@ -1,5 +1,5 @@
 % What the paper's agent can ask about, and how it sees a scene.
-% In:  the scene; height/2 and within/2 from features.lp.
+% In:  the scene; level/2 from features.lp.
 % Out: direction/2, opposite/2, advances/2, wish/2, usual/1, observed/1, outline/2.
 
 direction(lower, "Should it be lower?").
@@ -20,8 +20,9 @@ usual(on(B,P)) :- block(B), P = #min { C : block(C), C > B }, block(P).
 observed(clear(B)) :- block(B), clear(B).
 
 % Moves without block names, so that a policy carries over to any number of blocks.
-standing(table, table).
-standing(B, summit) :- summit(B).
-standing(B, alone) :- on(B,table), not summit(B).
-standing(B, middling) :- block(B), not on(B,table), not summit(B).
-outline(stack(B,P), stack(From,To)) :- legal(stack(B,P)), standing(B,From), standing(P,To).
+origin(B, alone) :- on(B,table).
+origin(B, raised) :- on(B,P), block(P).
+landing(table, table).
+landing(B, summit) :- summit(B).
+landing(B, elsewhere) :- block(B), not summit(B).
+outline(stack(B,P), stack(From,To)) :- legal(stack(B,P)), origin(B,From), landing(P,To).

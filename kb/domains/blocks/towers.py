@@ -5,7 +5,8 @@ from typing import Any
 
 from kb.errors import InputError
 from kb.scenes import Scene, State
-from kb.terms import Term, arguments_of, named, natural_order, unquoted
+from kb.symmetry import Shape
+from kb.terms import Term, arguments_of, named, natural_order, parts, unquoted
 
 MAX_BLOCKS = 50
 MAX_NAME_LENGTH = 30
@@ -23,15 +24,27 @@ def scene_of(towers: Towers, colours: Mapping[Term, Term]) -> Scene:
     return Scene(frozenset([*blocks, *(f"colour({b},{colour})" for b, colour in colours.items())]), state_of(towers))
 
 
-def towers_of(scene: Scene) -> Towers:
-    """Bottom first, in the order of their bases' names."""
-    places = arguments_of(scene.state, "on")
-    upper = {place: block for block, place in places if place != "table"}
-    towers = [[block] for block, place in places if place == "table"]
+def _stacks(state: State) -> Towers:
+    upper, towers = {}, []
+    for _, (block, place) in map(parts, state):
+        if place == "table":
+            towers.append([block])
+        else:
+            upper[place] = block
     for tower in towers:
         while tower[-1] in upper:
             tower.append(upper.pop(tower[-1]))
-    return sorted(towers, key=lambda tower: natural_order(tower[0]))
+    return towers
+
+
+def towers_of(scene: Scene) -> Towers:
+    """Bottom first, in the order of their bases' names."""
+    return sorted(_stacks(scene.state), key=lambda tower: natural_order(tower[0]))
+
+
+def shape_of(state: State) -> Shape:
+    towers = sorted(_stacks(state), key=len)
+    return tuple(map(len, towers)), [block for tower in towers for block in tower]
 
 
 def colours_of(scene: Scene) -> dict[Term, Term]:

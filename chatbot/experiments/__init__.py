@@ -1,0 +1,1 @@
+"""Simulations, and the experiments of the paper's section 6."""

@@ -1,0 +1,1 @@
+"""A conversation, whoever is on either side."""

@@ -1,0 +1,1 @@
+"""The paper's loop: an agent acts, its partner replies, and rewards follow."""

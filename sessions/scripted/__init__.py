@@ -1,0 +1,1 @@
+"""Scripted users, who stand in for a person."""
