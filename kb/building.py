@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from kb.concepts import Concept
 from kb.domain import Domain
 from kb.errors import NoPlanError
+from kb.logic.solver import Machine, showing
 from kb.meanings.asp import PREFIX, program
 from kb.meanings.judge import Judge
 from kb.meanings.rules import OneOf, Rule
@@ -13,7 +14,6 @@ from kb.planning import Plan, nearest, plan
 from kb.progress import Progress, quietly
 from kb.scenes import Scene, State
 from kb.terms import Term, as_facts
-from kb.logic.solver import Machine, showing
 
 _BATCH = 2048
 
@@ -42,7 +42,9 @@ def build(physics: Physics, state: State, concept: Concept, progress: Progress =
     concept.require_fit(domain)
     target = fitting_state(domain, concept.meaning, scene, progress)
     if target is None:
-        why = "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
+        why = (
+            "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
+        )
         raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
     return plan(physics, state, target, progress)
 

@@ -69,7 +69,9 @@ def _trial(domain: Domain, setup: Setup) -> Iterator[str]:
         yield f"{setup.path}: no property/4 or number/4 is declared, so words can only count things."
     scene = domain.table(rng)
     for each in [scene, *domain.sketches(8, 0)]:
-        found = domain.query(each, "thing/2 has/2 value/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1")
+        found = domain.query(
+            each, "thing/2 has/2 value/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1"
+        )
         values = [arguments[:2] for arguments in arguments_of(found, "value")]
         for thing, feature in {pair for pair in values if values.count(pair) > 1}:
             raise RuleError(f"{setup.path}: value({thing},{feature},_) has more than one value in one scene.")
@@ -93,7 +95,9 @@ def _main(domain_name: str, blocks: str, colours: str, things: str, *rules: str)
 
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     palette = tuple(filter(None, colours.split(",")))
-    setup = Setup(domain_name, int(blocks) if blocks else None, palette, Path(things) if things else None, tuple(map(Path, rules)))
+    setup = Setup(
+        domain_name, int(blocks) if blocks else None, palette, Path(things) if things else None, tuple(map(Path, rules))
+    )
     try:
         domain = build_domain(setup)
         if faults := [*_unsafe_rules(domain.program), *_missing_predicates(domain, setup)]:

@@ -49,11 +49,18 @@ def decode(shape: Any, data: Any, where: str = "the data", depth: int = 0) -> An
         return decode(fitting[0], data, where, depth)
     if origin is tuple and isinstance(data, list):
         return tuple(decode(choices[0], item, f"{where}[{at}]", depth + 1) for at, item in enumerate(data))
-    if is_dataclass(shape) and isinstance(shape, type) and isinstance(data, dict) and data.get("type") == shape.__name__:
+    if (
+        is_dataclass(shape)
+        and isinstance(shape, type)
+        and isinstance(data, dict)
+        and data.get("type") == shape.__name__
+    ):
         if missing := [name for name in _required(shape) if name not in data]:
             raise InputError(f"{where} lacks '{missing[0]}'.")
         hints = _hints(shape).items()
-        return shape(**{key: decode(hint, data[key], f"{where}.{key}", depth + 1) for key, hint in hints if key in data})
+        return shape(
+            **{key: decode(hint, data[key], f"{where}.{key}", depth + 1) for key, hint in hints if key in data}
+        )
     if origin is Literal and isinstance(data, str) and data in choices:
         return data
     if shape is str and isinstance(data, str):

@@ -71,5 +71,7 @@ def renamed_within(rule: Rule, old: str, new: str) -> Rule:
     if isinstance(rule, Join):
         return replace(rule, left=renamed_within(rule.left, old, new), right=renamed_within(rule.right, old, new))
     if isinstance(rule, Known):
-        return replace(rule, word=new if rule.word == old else rule.word, meaning=renamed_within(rule.meaning, old, new))
+        return replace(
+            rule, word=new if rule.word == old else rule.word, meaning=renamed_within(rule.meaning, old, new)
+        )
     return rule

@@ -94,7 +94,9 @@ class Physics:
         for found in solve():
             rewards = [atom for atom in found if atom.startswith("reward(")]
             final = any(atom.startswith("reward(goal,") for atom in rewards)
-            outcomes.append(Outcome(found.difference(rewards), total_reward(rewards), final) if rewards else Outcome(found))
+            outcomes.append(
+                Outcome(found.difference(rewards), total_reward(rewards), final) if rewards else Outcome(found)
+            )
         return tuple(outcomes) or (Outcome(state),)
 
     def apply(self, state: State, move: Term, rng: random.Random) -> Outcome:

@@ -119,7 +119,11 @@ def _sees_scene(domain: Domain, rule: Program) -> bool:
 
 
 def _universe(topics: Sequence[Term], helpers: Helpers) -> list[Term]:
-    fluents = ["partnersTurn", "mustMove", *(f"{name}({d})" for name in ("noted", "prefers") for d in helpers.directions)]
+    fluents = [
+        "partnersTurn",
+        "mustMove",
+        *(f"{name}({d})" for name in ("noted", "prefers") for d in helpers.directions),
+    ]
     acts = ["move", "noAction", *(f"tell({answer})" for answer in (*_ANSWERS, "happyI", "happyC"))]
     for topic in topics:
         kind, (about,) = parts(topic)

@@ -20,6 +20,13 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Said:
+    """What a scripted teacher said, for those watching."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Heard:
     """How a line was read. With no answer, it was not understood."""
 
@@ -91,4 +98,19 @@ class Ended:
     """The person asked to leave."""
 
 
-Event = Teaching | Asked | Heard | Note | Printed | Failed | Prompt | OnScreen | Shown | Moved | Guess | Learned | Ended
+Event = (
+    Teaching
+    | Asked
+    | Said
+    | Heard
+    | Note
+    | Printed
+    | Failed
+    | Prompt
+    | OnScreen
+    | Shown
+    | Moved
+    | Guess
+    | Learned
+    | Ended
+)

@@ -39,6 +39,7 @@ class Turn:
 
 
 class Lesson(Protocol):
+    takes_wishes: bool  # whether "a should be on b" is a goal, rather than a move
     scene: Scene  # on screen
     question: Question | None  # None once the lesson is over
     conclusion: Rule | None  # what it ended with, if that can be rejected or corrected

@@ -41,9 +41,13 @@ def paper_condition(user: str, setup: Setup) -> Condition:
     """The paper's step caps and rewards for this user. Past its ten blocks, the cap grows with the table."""
     world = WorldSettings(concepts=False)
     if user == "complex-towers":
-        return Condition(user, setup, world=WorldSettings(etiquette=replace(world.etiquette, happy_reward=2)), max_steps=13)
+        return Condition(
+            user, setup, world=WorldSettings(etiquette=replace(world.etiquette, happy_reward=2)), max_steps=13
+        )
     cap = 11 if user == "switching" else 20
-    return Condition(user, setup, world=world, max_steps=max(cap, 2 * (setup.blocks or 0)) if (setup.blocks or 0) > 10 else cap)
+    return Condition(
+        user, setup, world=world, max_steps=max(cap, 2 * (setup.blocks or 0)) if (setup.blocks or 0) > 10 else cap
+    )
 
 
 def partner_for(condition: Condition, domain: Domain, table: Scene, rng: random.Random) -> Partner | None:

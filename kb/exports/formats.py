@@ -1,11 +1,13 @@
 """One way in to every format."""
 
+import json
 from collections.abc import Callable, Sequence
 
 from kb.concepts import Concept
 from kb.domain import Domain
+from kb.domains.blocks.domain import FOLDER
 from kb.errors import InputError
-from kb.exports.archive import to_json
+from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
 from kb.exports.markdown import to_markdown
 from kb.text import listed
@@ -50,5 +52,16 @@ def _pddl(domain: Domain, concepts: Sequence[Concept], instance: int) -> str:
         raise InputError("A PDDL problem has one goal: name the word.")
     (concept,) = concepts
     if not 1 <= instance <= len(concept.instances):
-        raise InputError(f'"{concept.word}" has no instance {instance} to be the goal; it has {len(concept.instances)}.')
+        raise InputError(
+            f'"{concept.word}" has no instance {instance} to be the goal; it has {len(concept.instances)}.'
+        )
     return domain.pddl_problem(concept.word, concept.instances[instance - 1])
+
+
+def schema_of(form: str) -> str:
+    """What a consumer needs beside an export."""
+    if form == "pddl":
+        return (FOLDER / "planning" / "domain.pddl").read_text(encoding="utf-8")
+    if form != "json":
+        raise InputError("Only json and pddl have a schema.")
+    return json.dumps(json_schema(), indent=1) + "\n"

@@ -107,7 +107,9 @@ class _Writer:
         match rule:
             case Count(kind, tests, op, number):
                 count = f"#count {{ X : {self._passing(kind, tests)} }}"
-                return [f"N = {count}, N \\ 2 = {int(op == 'odd')}" if op in ("even", "odd") else f"{count} {op} {number}"]
+                return [
+                    f"N = {count}, N \\ 2 = {int(op == 'odd')}" if op in ("even", "odd") else f"{count} {op} {number}"
+                ]
             case Every(kind, given, tests, negated):
                 passes = self._define("X passes", [self._passing(kind, tests)], "(X)")
                 return [f"#count {{ X : {self._passing(kind, given)}, not {passes}(X) }} {'>' if negated else '='} 0"]

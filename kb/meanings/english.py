@@ -61,7 +61,9 @@ def say_test(test: Test, kind: Kind) -> str:
             negated = op == "!="
         case Versus(feature, op, other):
             before, after = _COMPARISONS[op]
-            return f"{_numbered(feature.phrase, before)} {after} {_numbered(other.phrase.partition('#')[2], '').strip()}"
+            return (
+                f"{_numbered(feature.phrase, before)} {after} {_numbered(other.phrase.partition('#')[2], '').strip()}"
+            )
         case Shares(feature, differing, negated):
             phrase = f"shares its {feature.phrase} with another {kind.one}"
             phrase += f" of a different {differing.phrase}" if differing else ""
@@ -110,7 +112,9 @@ def english(rule: Rule) -> str:
         case Alike(kind, tests, feature, 0, negated):
             return f"{'not ' * negated}all {_those(kind, tests)} have the same {feature.phrase}"
         case Alike(kind, tests, feature, within, negated):
-            return f"{_those(kind, tests)} differ by {'more than' if negated else 'at most'} {within} in {feature.phrase}"
+            return (
+                f"{_those(kind, tests)} differ by {'more than' if negated else 'at most'} {within} in {feature.phrase}"
+            )
         case Fact(test):
             return say_test(test, SCENE)
         case OneOf(states):

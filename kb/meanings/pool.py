@@ -22,29 +22,35 @@ class Pool:
     """The `given` scenes, or else sketches. Another `seed` gives other sketches."""
 
     def __init__(
-        self, domain: Domain, given: Sequence[Scene] | None = None, seed: int = 0, progress: Progress = quietly
+        self,
+        domain: Domain,
+        given: Sequence[Scene] | None = None,
+        seed: int = 0,
+        progress: Progress = quietly,
+        sketches: int = SKETCHES,
     ) -> None:
         self.domain, self.vocabulary = domain, Vocabulary(domain)
-        self.confined = given is not None
         self._kinds = {kind.term for kind in self.vocabulary.kinds}
         code = source_digest(*map(str, sorted(Path(__file__).parent.parent.rglob("*.[pl][yp]"))))
-        scenes = _packed(given) if given is not None else str(seed)
+        scenes = _packed(given) if given is not None else f"{sketches} {seed}"
         self.key = digest(code, domain.program.text(), str(domain.spellings), scenes)
-        arrays = cached(f"pool-{self.key}", lambda: self._compute(given, seed, progress))
+        arrays = cached(f"pool-{self.key}", lambda: self._compute(given, seed, sketches, progress))
         unpacked = json.loads(arrays["scenes"].tobytes())
         self.scenes = [Scene(frozenset(fixed), frozenset(state)) for fixed, state in unpacked]
         self.index = {scene: at for at, scene in enumerate(self.scenes)}
         self.judge = Judge(FeatureTable(self.scenes, arrays))
 
-    def _compute(self, given: Sequence[Scene] | None, seed: int, progress: Progress) -> Arrays:
+    def _compute(self, given: Sequence[Scene] | None, seed: int, sketches: int, progress: Progress) -> Arrays:
         progress("Sketching scenes", 0)
-        scenes = list(dict.fromkeys(self.domain.sketches(SKETCHES, seed) if given is None else given))
+        scenes = list(dict.fromkeys(self.domain.sketches(sketches, seed) if given is None else given))
         features = compute_features(self.domain, scenes, self._kinds, self.vocabulary.features, progress)
         return {**features, "scenes": np.frombuffer(_packed(scenes).encode(), np.uint8)}
 
     def judge_of(self, scene: Scene) -> Judge:
         """For a scene that is not in the pool."""
-        return Judge(FeatureTable([scene], compute_features(self.domain, [scene], self._kinds, self.vocabulary.features)))
+        return Judge(
+            FeatureTable([scene], compute_features(self.domain, [scene], self._kinds, self.vocabulary.features))
+        )
 
     def covers(self, rule: Rule) -> bool:
         return features_of(rule) <= self.vocabulary.features and kinds_of(rule) <= self._kinds

@@ -27,7 +27,9 @@ _MAX_TOKENS = 40
 def tokens(text: str) -> Tokens:
     words = re.findall(r"[^\W_]+", re.sub(r"n['’]t\b", " not", fold(text).replace("(or tied for it)", "")))
     # "a" is a name only where no article can stand.
-    kept = [w for w, after in zip(words, [*words[1:], ""], strict=False) if w != "a" or after in ("", "is", "and", "or")]
+    kept = [
+        w for w, after in zip(words, [*words[1:], ""], strict=False) if w != "a" or after in ("", "is", "and", "or")
+    ]
     stems = [re.sub(r"(?<=ch)es$|(?<=\w\w[^s])s$", "", word) for word in kept if word not in _SILENT]
     return tuple(_SAME_AS.get(stem, stem) for stem in stems)
 
@@ -38,6 +40,9 @@ class Reader:
 
     def _tests(self, kind: Kind, numbers: Sequence[int]) -> list[Test]:
         return [test for test, _, _ in self._vocabulary.tests(kind, lambda _: sorted({0, 1, *numbers}))]
+
+    def names_a_kind(self, text: str) -> bool:
+        return any(set(tokens(kind.many)) & set(tokens(text)) for kind in self._vocabulary.kinds)
 
     def rule(self, text: str) -> Rule | None:
         words = tokens(text)
@@ -90,7 +95,12 @@ class Reader:
             after = tokens(english(edit))
             more, fewer = ({w for w in a if a.count(w) > b.count(w)} for a, b in ((after, before), (before, after)))
             exactness = english(edit).count("exactly") - english(rule).count("exactly")
-            if gained <= more and lost <= fewer and (gained or lost) and (not any(exact) or exactness == exact[0] - exact[1]):
+            if (
+                gained <= more
+                and lost <= fewer
+                and (gained or lost)
+                and (not any(exact) or exactness == exact[0] - exact[1])
+            ):
                 fitting.append((len(more | fewer), edit))
         return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
@@ -124,4 +134,8 @@ def _without_and(words: Tokens) -> Tokens:
 
 def _within(phrase: Tokens, words: Tokens) -> bool:
     """The verb of a later test may be left unsaid."""
-    return any(words[at : at + len(part)] == part for part in (phrase, phrase[1:] if len(phrase) > 3 else phrase) for at in range(len(words)))
+    return any(
+        words[at : at + len(part)] == part
+        for part in (phrase, phrase[1:] if len(phrase) > 3 else phrase)
+        for at in range(len(words))
+    )

@@ -81,7 +81,14 @@ class Words:
             "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, coalesce(?7, '{}'), "
             "(SELECT coalesce(max(used), 0) + 1 FROM concepts)) ON CONFLICT (user, word, domain, sense) DO UPDATE SET "
             "body = excluded.body, built_on = excluded.built_on, origin = coalesce(?7, origin), used = excluded.used",
-            *(self._user, concept.domain, concept.word, concept.sense, *_stored(concept), origin and json.dumps(origin)),
+            *(
+                self._user,
+                concept.domain,
+                concept.word,
+                concept.sense,
+                *_stored(concept),
+                origin and json.dumps(origin),
+            ),
         )
 
     def forget(self, word: str, domain: str, sense: int | None = None) -> None:
@@ -104,7 +111,9 @@ class Words:
                     "WHERE user = ? AND domain = ? AND word = ? AND sense = ?",
                     *(after.word, *_stored(after), self._user, domain, concept.word, concept.sense),
                 )
-            self._db.run("UPDATE dialogues SET word = ? WHERE user = ? AND domain = ? AND word = ?", new, self._user, domain, old)
+            self._db.run(
+                "UPDATE dialogues SET word = ? WHERE user = ? AND domain = ? AND word = ?", new, self._user, domain, old
+            )
 
     def merge(self, concepts: Sequence[Concept], overwrite: bool = False) -> list[str]:
         """Store all of them or none, and say what became of each."""

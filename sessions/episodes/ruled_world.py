@@ -99,7 +99,9 @@ class RuledWorld:
 
     def begin_again(self) -> None:
         """Only the profile outlives an episode."""
-        self.standing = self._protocol.after(self.standing.next_profile if self.settings.profiles else frozenset(), None)
+        self.standing = self._protocol.after(
+            self.standing.next_profile if self.settings.profiles else frozenset(), None
+        )
 
     def _first_move_toward(self, state: State, goals: frozenset[Term]) -> tuple[Term, ...]:
         try:

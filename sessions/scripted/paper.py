@@ -14,7 +14,9 @@ SWITCH_EVERY = 50
 CONCEPTS, INSTANCES = 10, 4
 
 
-def polite_reply(happy: Reply | None, answer: Callable[[Term], Reply], question: Term | None, allowed: frozenset[str]) -> Reply:
+def polite_reply(
+    happy: Reply | None, answer: Callable[[Term], Reply], question: Term | None, allowed: frozenset[str]
+) -> Reply:
     if happy and happy in allowed:
         return happy
     return answer(question) if question else "noAction"

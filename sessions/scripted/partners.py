@@ -6,7 +6,6 @@ from kb.building import fitting_state, verdicts
 from kb.domain import Domain
 from kb.errors import InputError
 from kb.meanings.english import english
-
 from kb.scenes import Scene, State
 from kb.terms import Term, parts
 from kb.user_rules import UserRules

@@ -173,11 +173,15 @@ class Belief:
     def doubted(self, rivals: Rivals) -> list[Evidence]:
         """The answers that the favourite contradicts."""
         row, bits = rivals.rows[[rivals.favourite]], rivals.bits[[rivals.favourite]]
-        says = [each.on_rows(self.space, row) if row >= 0 else each.on_bits(bits, sizes(bits)) for each in self.evidence]
+        says = [
+            each.on_rows(self.space, row) if row >= 0 else each.on_bits(bits, sizes(bits)) for each in self.evidence
+        ]
         return [each for each, chance in zip(self.evidence, says, strict=True) if chance[0] == (not each.yes)]
 
 
-def _score(evidence: list[Evidence], says: Callable[[Evidence], Floats], count: int = 1) -> tuple[np.ndarray, np.ndarray]:
+def _score(
+    evidence: list[Evidence], says: Callable[[Evidence], Floats], count: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
     """For each meaning, how many answers it contradicts, and how many it could go either way on."""
     misses, unclear = np.zeros(count, np.int16), np.zeros(count, np.int16)
     for each in evidence:

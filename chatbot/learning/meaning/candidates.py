@@ -63,7 +63,12 @@ class Candidates:
             rule = self._space.rule(rows[at])
             length = len(english(rule))
             worth = gains[at] * (1 - _PER_CHARACTER * length)
-            if worth > best_worth and length <= LONGEST_RULE and rule not in self._asked and not isinstance(rule, Known):
+            if (
+                worth > best_worth
+                and length <= LONGEST_RULE
+                and rule not in self._asked
+                and not isinstance(rule, Known)
+            ):
                 best, best_worth = Candidate(rule, gains[at], chances[at]), worth
         return best
 
@@ -78,7 +83,10 @@ class Candidates:
         space = self._space
         rows = self._rivals.rows[self._rivals.rows >= 0]
         leaders = space.recipes[np.concatenate([rows[:25], self._rng.permutation(rows)[:15]])]
-        counts, joins = leaders[(leaders[:, 0] >= 0) & (leaders[:, 0] != IF)], leaders[np.isin(leaders[:, 0], (AND, OR))]
+        counts, joins = (
+            leaders[(leaders[:, 0] >= 0) & (leaders[:, 0] != IF)],
+            leaders[np.isin(leaders[:, 0], (AND, OR))],
+        )
         loosened = [counts * mask for mask in np.array([[0, 1, 1, 1, 1], [0, 1, 1, 0, 0], [0, 1, 0, 1, 0]])]
         simple = np.arange(min(90, space.clauses))
         assorted = self._rng.permutation(min(space.clauses, 1500))[: 90 if len(rows) == len(self._rivals.rows) else 500]
@@ -88,7 +96,10 @@ class Candidates:
     def _judge(self, rules: Bits) -> tuple[Floats, Floats]:
         """For each rule, the gain of asking whether it must hold, and the chance of a yes."""
         members, outside = sizes(self._bits), ~rules
-        glance = sum(np.bitwise_count(self._bits[:, at] & outside[:, at, None]).astype(np.int16) for at in range(min(8, rules.shape[1])))
+        glance = sum(
+            np.bitwise_count(self._bits[:, at] & outside[:, at, None]).astype(np.int16)
+            for at in range(min(8, rules.shape[1]))
+        )
         rule, rival = np.nonzero(glance <= RARE_EXCEPTIONS * members)
         says = np.zeros((len(rules), len(members)))
         says[rule, rival] = chance_of_yes(sizes(self._bits[rival] & outside[rule]), members[rival])

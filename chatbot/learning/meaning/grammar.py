@@ -95,7 +95,9 @@ class Grammar:
                 totals[group] += appeal
         alone = np.array([0, *(share / totals[group] for _, group, share in kept)], dtype=float)
         together = alone * [0, *(vocabulary.qualifiers.get(parts(test.feature.term)[0], 1) for test, _, _ in kept)]
-        return Tests(kind, weight, [test for test, _, _ in kept], alone / (alone.sum() or 1), together / (together.sum() or 1))
+        return Tests(
+            kind, weight, [test for test, _, _ in kept], alone / (alone.sum() or 1), together / (together.sum() or 1)
+        )
 
     def _other_clauses(self, tests: Tests) -> Iterator[tuple[Rule, float]]:
         """The clauses that are not a single count."""

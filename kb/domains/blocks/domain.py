@@ -83,4 +83,6 @@ class Blocks(Domain):
         for earlier, later in arguments_of(found.atoms, "before"):
             order.add(later, earlier)
         events = map(parts, order.static_order())
-        return [term("stack", b, targets[b] if event == "arrive" else "table") for event, (b,) in events], found.finished
+        return [
+            term("stack", b, targets[b] if event == "arrive" else "table") for event, (b,) in events
+        ], found.finished

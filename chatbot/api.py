@@ -1,0 +1,138 @@
+"""irrl-chat from Python: teach a word, classify scenes, list and export."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Literal, Self
+
+from chatbot.experiments.lessons import EXPERIENCE, teach
+from chatbot.learning.meaning.agent import RuleAgent
+from chatbot.wiring import open_session
+from kb.building import classify
+from kb.concepts import Concept
+from kb.errors import InputError, IrrlError
+from kb.exports.formats import export
+from kb.meanings.asp import program
+from kb.meanings.pool import Pool
+from kb.scene_files import checked_scene
+from kb.setup import Setup
+from kb.store.database import Database, default_path
+from kb.store.store import Store
+from kb.vetting import open_domain
+from sessions.acts import SPOKEN, Answer, Question
+from sessions.scripted.script import Script
+from sessions.scripted.teachers import Teacher
+
+__all__ = ["Ask", "IrrlError", "KnowledgeBase", "SceneData", "Word", "default_path"]
+
+SceneData = dict[str, Any]  # a scene in its domain's JSON form
+File = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question for a teacher."""
+
+    kind: Literal["instance", "applies", "akinTo"]
+    text: str
+    scene: SceneData | None  # for `instance`: is this one?
+    rule: str | None  # otherwise, ASP that derives `holds`: must every one do so?
+
+
+@dataclass(frozen=True)
+class Word:
+    word: str
+    sense: int
+    text: str
+    confidence: float | None
+    instances: tuple[SceneData, ...]
+
+
+class KnowledgeBase:
+    """One user's words in one domain. With no `path` they live in memory. Faults raise IrrlError."""
+
+    def __init__(
+        self,
+        path: File | None = None,
+        *,
+        user: str | None = None,
+        domain: File = "blocks",
+        things: File | None = None,
+        rules: Iterable[File] = (),
+        colours: Iterable[str] = (),
+    ) -> None:
+        self._setup = Setup(
+            str(domain), None, tuple(colours), Path(things) if things else None, tuple(map(Path, rules))
+        )
+        self._domain = open_domain(self._setup)
+        self._store = Store(Database(None if path is None else Path(path)), user)
+        self._agent = RuleAgent(self._domain, 0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.database.close()
+
+    def _word(self, concept: Concept) -> Word:
+        instances = tuple(map(self._domain.scene_to_json, concept.instances))
+        return Word(concept.word, concept.sense, concept.text, concept.confidence, instances)
+
+    def _teach(self, word: str, teacher: Callable[[Question], Answer], seed: int) -> Word:
+        self._agent.seed = seed
+        return self._word(
+            teach(open_session(self._store, self._domain, self._setup, self._agent, seed), word, teacher)[0]
+        )
+
+    def teach(self, word: str, teacher: Callable[[Ask], bool | Answer | None], *, seed: int = 0) -> Word:
+        """`teacher` answers each question with True, False, or None for "don't know"."""
+
+        def answer(question: Question) -> Answer:
+            scene = self._domain.scene_to_json(question.scene) if question.scene else None
+            rule = program(self._domain, [("holds", question.rule)]) if question.rule else None
+            reply = teacher(Ask(question.kind, question.text, scene, rule))
+            if not isinstance(reply, str):
+                return "dontKnow" if reply is None else "yes" if reply else "no"
+            if reply not in SPOKEN:
+                raise InputError(f"A teacher returns True, False, None or one of {', '.join(SPOKEN)}, not {reply!r}.")
+            return reply
+
+        return self._teach(word, answer, seed)
+
+    def teach_from(self, word: str, judge: Callable[[SceneData], bool], *, seed: int = 0) -> Word:
+        """`judge` only says whether a scene is one. It is called on many, to answer "must it always ...?"."""
+        experience = Pool(self._domain, seed=1, sketches=EXPERIENCE)
+        teacher = Teacher(
+            lambda scenes: [bool(judge(self._domain.scene_to_json(scene))) for scene in scenes],
+            experience,
+            Script(word),
+            random.Random(seed),
+        )
+        return self._teach(word, teacher, seed)
+
+    def classify(self, word: str, scene: SceneData, *, sense: int | None = None) -> bool:
+        return self.classify_all(word, [scene], sense=sense)[0]
+
+    def classify_all(self, word: str, scenes: Iterable[SceneData], *, sense: int | None = None) -> list[bool]:
+        concept = self._store.words.get(word, self._domain.name, sense)
+        return classify(self._domain, concept, [checked_scene(self._domain, scene) for scene in scenes])
+
+    def words(self) -> list[Word]:
+        concepts = self._store.words.all(self._domain.name)
+        return sorted(map(self._word, concepts), key=lambda each: (each.word, each.sense))
+
+    def export(
+        self, word: str | None = None, format: str = "asp", *, sense: int | None = None, constraint: bool = False
+    ) -> str:
+        """One word, or all, as asp, json, turtle, pddl or markdown."""
+        words, domain = self._store.words, self._domain
+        concepts = words.all(domain.name) if word is None else [words.get(word, domain.name, sense)]
+        return export(concepts, format, lambda: domain, self._store.user, constraint)

@@ -1,0 +1,1 @@
+"""The faces. Each only draws a session's events."""

@@ -1,0 +1,86 @@
+"""The face for programs: one JSON object a line, each way."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from chatbot.ui.lines import piped_lines
+from chatbot.ui.meter import Meter
+from kb.domain import Domain
+from kb.errors import InputError
+from kb.meanings.asp import program
+from kb.text import fold, parse_json, tidy
+from sessions import events as ev
+from sessions.acts import SPOKEN, Question
+from sessions.session import Session
+from sessions.transcripts import sentence
+
+MAX_JSON_LINE = 2**16
+_ANSWERS = {fold(answer): answer for answer in SPOKEN}
+
+
+def _ask(domain: Domain, question: Question) -> dict[str, Any]:
+    asked: dict[str, Any] = {"ask": question.kind, "text": question.text, "scope": question.scope}
+    if question.scene:
+        asked["scene"] = domain.scene_to_json(question.scene)
+    if question.rule:
+        asked["rule"] = program(domain, [("holds", question.rule)])
+    return asked | ({"topic": question.topic} if question.topic else {})
+
+
+def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
+    match event:
+        case ev.Teaching(word, answers):
+            return {"teaching": word, "answers": answers}
+        case ev.Asked(question):
+            return _ask(domain, question)
+        case ev.Heard(answer, text):
+            return {"heard": answer} | ({"text": text} if text else {})
+        case ev.Failed(text):
+            return {"error": text}
+        case ev.Learned(word, text, confidence):
+            return {"learned": word, "text": text, "confidence": confidence}
+        case ev.Guess(text, confidence):
+            return {"guess": text, "confidence": round(confidence, 3)}
+        case ev.Moved(move, text, scene):
+            return {"move": move, "text": text, "scene": domain.scene_to_json(scene)}
+        case ev.OnScreen(scene):
+            return {"table": domain.scene_to_json(scene)}
+        case ev.Shown(caption, scene):
+            return {"show": caption, "scene": domain.scene_to_json(scene)}
+        case ev.Prompt(text):
+            return {"prompt": text}
+        case _:
+            return {"note": sentence(event)}
+
+
+def _respond(session: Session, line: str) -> list[ev.Event]:
+    try:
+        if len(line) > MAX_JSON_LINE:
+            raise InputError(f"That line is over the limit of {MAX_JSON_LINE} characters.")
+        message = parse_json(line, "That line")
+        keys = [key for key in ("tell", "say") if isinstance(message, dict) and key in message]
+        if len(keys) != 1 or not isinstance(message[keys[0]], str):
+            raise InputError('Send an object with either "tell" or "say", whose value is a string.')
+        if keys == ["say"]:
+            return session.say(message["say"])
+        if fold(message["tell"]) not in _ANSWERS:
+            raise InputError(f'"tell" is one of {", ".join(SPOKEN)}.')
+        return session.tell(_ANSWERS[fold(message["tell"])])
+    except InputError as error:
+        return [ev.Failed(str(error))]
+
+
+def run_json(session: Session, opening: Iterable[ev.Event], meter: Meter) -> None:
+    def show(events: Iterable[ev.Event]) -> bool:
+        for event in events:
+            meter.clear()
+            if isinstance(event, ev.Ended):
+                return False
+            print(json.dumps(as_json(session.room.domain, event)), flush=True)
+        return True
+
+    show(opening)
+    for line in piped_lines(MAX_JSON_LINE):
+        if tidy(line) and not show(_respond(session, line)):
+            return

@@ -1,0 +1,199 @@
+"""The chat app. The session runs in a worker thread, one line at a time, so the screen never freezes."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import Footer, Input, Static
+
+from chatbot.ui.tui.base import Happened, StageApp, Working
+from chatbot.ui.tui.browser import Browser
+from chatbot.ui.tui.composer import Composer
+from chatbot.ui.tui.scene_view import SceneView
+from kb.errors import IrrlError
+from kb.terms import parts
+from kb.text import tidy
+from sessions.commands import COMMANDS, Command, completions
+from sessions.events import Event, Failed, Learned, Moved, Prompt, Said, Shown, Teaching
+from sessions.session import Session
+
+_MOVE_SECONDS, _PLAN_SECONDS = 0.35, 4.0
+_HISTORY, _WORDS_SHOWN = 200, 12
+
+
+class Finished(Message):
+    def __init__(self, title: str, words: list[str], move_sizes: set[int]) -> None:
+        super().__init__()
+        self.title, self.words, self.move_sizes = title, words, move_sizes
+
+
+class ChatApp(StageApp):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "send('/help')", "Help"),
+        Binding("f2", "browse", "Words"),
+        Binding("ctrl+z", "send('/undo')", "Undo", priority=True),
+        Binding("escape", "cancel", "Cancel", show=False),
+        Binding("pageup", "page(-1)", show=False, priority=True),
+        Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("ctrl+q", "quit", "Quit", priority=True),
+        Binding("ctrl+d", "quit", show=False, priority=True),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+    ]
+
+    def __init__(self, session: Session, word: str | None = None, sense: int | None = None) -> None:
+        super().__init__(session.room.domain)
+        session.room = replace(session.room, progress=self.progress)
+        self.session, self.busy, self._interrupted = session, False, False
+        self._jobs: deque[Callable[[], Iterable[Event]]] = deque([partial(session.start, word, sense)])
+        self._move_sizes: set[int] = set()
+        self.composer = Composer(session.store.log.last_said(_HISTORY), self._complete)
+        self._words, self._hint = Static(id="words"), Static(id="hint")
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield self._words
+        yield self._hint
+        yield Horizontal(Static(">"), self.composer, id="entry")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.composer.focus()
+        self._next_job()
+
+    def run_to_end(self) -> None:
+        super().run_to_end()
+        if self._interrupted:
+            raise KeyboardInterrupt
+
+    def _complete(self, typed: str) -> list[str]:
+        try:
+            return completions(self.session, tidy(typed) + " " * typed.endswith(" "))
+        except IrrlError:
+            return []
+
+    def action_send(self, line: str) -> None:
+        self._jobs.append(partial(self._say, line))
+        self.dialogue.scroll_end(animate=False)
+        self._next_job()
+
+    def _say(self, line: str) -> list[Event]:
+        self.post_message(Happened(Said(tidy(line[:300]))))
+        return self.session.say(line)
+
+    def _next_job(self) -> None:
+        if self._jobs and not self.busy:
+            self.busy = True
+            self.cancelled.clear()
+            self.run_worker(partial(self._work, self._jobs.popleft()), thread=True)
+
+    def _work(self, job: Callable[[], Iterable[Event]]) -> None:
+        session, words = self.session, []
+        try:
+            self._present(list(job()))
+            words = [concept.word for concept in session.store.words.recent(self.domain.name, _WORDS_SHOWN)]
+        except IrrlError as error:
+            self._present([Failed(str(error)), *(session.standing() if session.course is None else [])])
+        lesson = f' · learning "{session.course.word}"' if session.course else ""
+        sizes = {len(parts(move)[1]) for move in session.listener.physics(session.scene.fixed).wordings}
+        self.post_message(Finished(f"irrl-chat · {session.store.user} · {self.domain.name}{lesson}", words, sizes))
+
+    def _present(self, events: list[Event]) -> None:
+        """Moves are shown one by one, and the meaning after its examples, where it stays in sight."""
+        self.post_message(Working(""))
+        last_example = max((at for at, event in enumerate(events) if isinstance(event, Shown)), default=0)
+        if (
+            learned := next((at for at, e in enumerate(events[:last_example]) if isinstance(e, Learned)), None)
+        ) is not None:
+            events = [
+                *events[:learned],
+                *(e for e in events[learned:] if isinstance(e, Shown)),
+                *(e for e in events[learned:] if not isinstance(e, Shown)),
+            ]
+        moves = sum(isinstance(event, Moved) for event in events)
+        for event in events:
+            self.post_message(Happened(event))
+            if isinstance(event, Moved) and moves > 1 and not self.cancelled.is_set():
+                self.closing.wait(min(_MOVE_SECONDS, _PLAN_SECONDS / moves))
+
+    def on_happened(self, message: Happened) -> None:
+        if isinstance(message.event, Teaching) or (isinstance(message.event, Prompt) and not self.session.course):
+            self.set_guess("")
+
+    def on_finished(self, message: Finished) -> None:
+        self.heading.update(Content(message.title))
+        self._words.update(Content(f"Known words: {', '.join(dict.fromkeys(message.words)) or 'none yet'}"))
+        self._move_sizes, self.busy = message.move_sizes, False
+        self._next_job()
+
+    def on_input_submitted(self, message: Input.Submitted) -> None:
+        if message.input is self.composer and message.value.strip():
+            if self.composer.value == message.value:
+                self.composer.clear()
+            self.composer.remember(message.value)
+            self.action_send(message.value)
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        name = message.value.lower().partition(" ")[0]
+        fitting = [
+            command for command in COMMANDS.values() if name.startswith("/") and command.name.startswith(name[1:])
+        ]
+        hints = (
+            [f"{fitting[0].usage}: {fitting[0].help}"] if len(fitting) == 1 else [f"/{each.name}" for each in fitting]
+        )
+        self._hint.update(Content(" ".join(hints)))
+        self._hint.display, self._words.display = bool(fitting), not fitting
+
+    def on_scene_view_picked(self, message: SceneView.Picked) -> None:
+        """Picking as many things as a move takes makes that move. Picking one again puts it down."""
+        picked = self.view.picked
+        picked = (
+            [thing for thing in picked if thing != message.thing]
+            if message.thing in picked
+            else [*picked, message.thing]
+        )
+        if len(picked) in self._move_sizes:
+            self.action_send(f"move {' to '.join(picked)}")
+            self.composer.focus()
+            picked = []
+        self.view.picked = picked
+        self.view.redraw()
+
+    def action_cancel(self) -> None:
+        self._jobs.clear()
+        self.cancelled.set()
+        self.view.picked = []
+        self.view.redraw()
+        self.composer.focus()
+
+    def action_interrupt(self) -> None:
+        self._interrupted = True
+        self.exit()
+
+    def action_page(self, direction: int) -> None:
+        (self.dialogue.scroll_page_down if direction > 0 else self.dialogue.scroll_page_up)(animate=False)
+
+    def action_browse(self) -> None:
+        if not isinstance(self.screen, Browser):
+            self.push_screen(Browser(self.session.room))
+
+    def _offer(self, command: Command) -> None:
+        if command.argument and not command.argument.startswith("["):
+            self.composer.fill(f"/{command.name} ")
+            self.composer.focus()
+        else:
+            self.action_send(f"/{command.name}")
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for command in COMMANDS.values():
+            if self.session.course or not command.needs_lesson:
+                yield SystemCommand(f"/{command.name}", command.help, partial(self._offer, command))
+        yield SystemCommand("Browse words", "see each word's meaning and examples", self.action_browse)
+        yield SystemCommand("Theme", "change the colours", self.action_change_theme)

@@ -1,0 +1,34 @@
+"""The running dialogue."""
+
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from chatbot.ui.tui.scene_view import painted
+from kb.domain import Domain
+from sessions.events import Event, Failed, Shown
+from sessions.transcripts import sentence
+
+MAX_LINES = 200  # older ones are still in the log
+
+
+class Dialogue(VerticalScroll):
+    def __init__(self, domain: Domain) -> None:
+        super().__init__()
+        self._domain = domain
+        self.border_title = "Dialogue"
+
+    def on_mount(self) -> None:
+        # An anchor follows new lines only while the reader is at the bottom.
+        self.anchor()
+
+    def add(self, event: Event) -> None:
+        if not (text := sentence(event)):
+            return
+        self.mount(
+            Static(Content(f"! {text}" if isinstance(event, Failed) else text), classes=type(event).__name__.lower())
+        )
+        if isinstance(event, Shown):
+            self.mount(Static(painted(self._domain.draw(event.scene, self.size.width - 1)), classes="drawing"))
+        if len(self.children) > MAX_LINES + 50:
+            self.remove_children(self.children[:-MAX_LINES])

@@ -1,0 +1,218 @@
+"""The slash commands. This one table feeds /help, completion, the palette and the docs."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kb.building import build, classify, explain
+from kb.concepts import Concept
+from kb.errors import InputError, NoPlanError
+from kb.exports.formats import FORMATS, SUFFIXES, export
+from kb.text import counted, fold
+from sessions.acts import Act, Arranged, Rewarded
+from sessions.events import Ended, Event, Moved, Note, Printed, Shown
+from sessions.language.utterances import Reading
+from sessions.ledger import dependants_note
+from sessions.lesson import Lesson
+
+if TYPE_CHECKING:
+    from sessions.session import Session
+
+MAX_LISTED = 50
+MAX_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argument: str  # in [brackets] when it may be left out
+    help: str
+    run: Callable[[Session, str], list[Event]]
+    needs_lesson: bool = False
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.argument}".strip()
+
+
+def _concept(session: Session, word: str) -> Concept:
+    return session.store.words.get(word, session.room.domain.name)
+
+
+def _lesson(session: Session) -> Lesson:
+    if session.course is None:
+        raise InputError("No lesson is under way. Name a word first.")
+    return session.course.lesson
+
+
+def _act(session: Session, act: Act, said: str, *events: Event) -> list[Event]:
+    return session.perform(Reading([act], list(events)), said)
+
+
+def _undo(session: Session, argument: str) -> list[Event]:
+    if argument and not re.fullmatch("[1-9][0-9]{0,3}", argument):
+        raise InputError("/undo takes a number of steps, such as /undo 3.")
+    events: list[Event] = []
+    while len(events) < int(argument or 1) and (said := session.undo()) is not None:
+        events.append(Note(f"Took back: {said}"))
+    if not events:
+        raise InputError("There is nothing to undo.")
+    return [*events, *session.standing()]
+
+
+def _words(session: Session, _: str) -> list[Event]:
+    concepts = session.store.words.recent(session.room.domain.name, MAX_LISTED + 1)
+    lines = sorted(f"{concept.label}: {concept.summary}" for concept in concepts[:MAX_LISTED])
+    more = ["Those are the latest. `irrl-chat list` has them all."] * (len(concepts) > MAX_LISTED)
+    return [Note(line) for line in lines + more] or [Note("I know no words yet.")]
+
+
+def _show(session: Session, word: str) -> list[Event]:
+    concept = _concept(session, word)
+    shown = [Shown(f"Example {at}", scene) for at, scene in enumerate(concept.instances[:MAX_SHOWN], 1)]
+    return [Note(f'"{concept.label}": {concept.summary}.'), *shown]
+
+
+def _build(session: Session, word: str) -> list[Event]:
+    concept = _concept(session, word)
+    scene = session.scene if session.scene.fixed == session.table.fixed else session.table
+    physics = session.listener.physics(scene.fixed)
+    try:
+        moves = build(physics, scene.state, concept, session.room.progress).moves
+    except NoPlanError as error:
+        if not concept.instances:
+            raise
+        return [Note(str(error)), Shown("Here is one that you accepted", concept.instances[0])]
+    events: list[Event] = []
+    for move in moves:
+        scene = scene.with_state(physics.apply(scene.state, move, random.Random(len(events))).state)
+        events.append(Moved(move, physics.say(move), scene))
+    if not classify(session.room.domain, concept, [scene])[0]:
+        events.append(Note("A move went astray. /build again to go on."))
+    else:
+        events.append(Note(f'That is "{concept.word}", in {counted(len(moves), "move")}.'))
+    return _act(session, Arranged(scene), f"/build {concept.word}", *events)
+
+
+def _check(session: Session, word: str) -> list[Event]:
+    domain, scene = session.room.domain, session.scene
+    concepts = [_concept(session, word)] if word else session.store.words.recent(domain.name, MAX_SHOWN * 2)
+    if not concepts:
+        raise InputError("I know no words yet.")
+    session.last_checked = concepts[0].word
+    fits = [(concept, classify(domain, concept, [scene])[0]) for concept in concepts]
+    return [Note(f'This scene is {"" if fit else "not "}"{concept.label}".') for concept, fit in fits]
+
+
+def _why(session: Session, word: str) -> list[Event]:
+    if word := word or session.last_checked or "":
+        return list(map(Note, explain(session.room.domain, _concept(session, word), session.scene)))
+    return _lesson(session).why()
+
+
+def _forget(session: Session, word: str) -> list[Event]:
+    concept, teaching = _concept(session, word), session.course
+    session.forget(concept.word)
+    events = [Note(f'I have forgotten "{concept.word}". /undo brings it back.')]
+    ended = session.standing() if teaching and not session.course else []
+    return [*events, *dependants_note(session.store, concept.word, concept.domain), *ended]
+
+
+def _user(session: Session, name: str) -> list[Event]:
+    if not name:
+        return [Note(f"You are {session.store.user}.")]
+    session.change_user(name)
+    return [Note(f"Hello, {session.store.user}. Your words are your own."), *session.standing()]
+
+
+def _export(session: Session, argument: str) -> list[Event]:
+    store, domain = session.store, session.room.domain
+    word, target, form = argument, None, None
+    if not store.words.find(fold(argument), domain.name):
+        word, _, file = argument.rpartition(">") if ">" in argument else (argument, "", "")
+        target = Path(file.strip()).expanduser() if file.strip() else None
+        *rest, last = word.split() or [""]
+        if fold(last) in FORMATS:
+            word, form = " ".join(rest), fold(last)
+    concepts = [_concept(session, word)] if word.strip() else store.words.all(domain.name)
+    form = form or SUFFIXES.get(target.suffix.lower() if target else "", "asp")
+    text = export(concepts, form, lambda: domain, store.user)
+    if target is None:
+        return [Printed(tuple(text.splitlines()))]
+    try:
+        with target.open("x", encoding="utf-8") as opened:
+            opened.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+    return [Note(f"Wrote {target}.")]
+
+
+def _help(session: Session, _: str) -> list[Event]:
+    physics = session.listener.physics(session.scene.fixed)
+    moves = [f'Move things: "{physics.say(move)}".' for move in physics.choices(session.scene.state).moves[:1]]
+    talk = [
+        "Answer: yes, no, don't know.",
+        '"That\'s it": the scene on screen is an example. "That\'s all of them": stop here.',
+        *moves,
+        'Hint ("it\'s about the ..."), state the rule, or put mine right ("three, not four").',
+    ]
+    return [*map(Note, talk), *(Note(f"{command.usage}: {command.help}") for command in COMMANDS.values())]
+
+
+def _reward(amount: float, said: str) -> Callable[[Session, str], list[Event]]:
+    return lambda session, _: _act(session, Rewarded(amount), said, Note("Noted."))
+
+
+COMMANDS = {
+    command.name: command
+    for command in (
+        Command("teach", "WORD", "start or resume a lesson", lambda session, word: list(session.teach(word))),
+        Command("undo", "[STEPS]", "take back what you last said, and what I learned from it", _undo),
+        Command("guess", "", "show my leading guesses", lambda session, _: _lesson(session).guess(), True),
+        Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", _why),
+        Command("good", "", "reward what I just did", _reward(1, "/good"), True),
+        Command("bad", "", "discourage what I just did", _reward(-1, "/bad"), True),
+        Command("table", "", "put the table back on screen", lambda s, _: _act(s, Arranged(s.table), "/table")),
+        Command("words", "", "list the words that I know", _words),
+        Command("show", "WORD", "show a word's meaning and examples", _show),
+        Command("check", "[WORD]", "judge the scene on screen", _check),
+        Command("build", "WORD", "rearrange the table to fit a word", _build),
+        Command("forget", "WORD", "forget a word", _forget),
+        Command("export", "[WORD] [FORMAT] [> FILE]", f"export as {', '.join(FORMATS)}", _export),
+        Command("user", "[NAME]", "say who is teaching", _user),
+        Command("help", "", "list what you can say", _help),
+        Command("quit", "", "leave; every answer is already saved", lambda *_: [Ended()]),
+    )
+}
+
+
+def run(session: Session, line: str) -> list[Event]:
+    name, _, argument = line[1:].partition(" ")
+    if (command := COMMANDS.get({"exit": "quit", "?": "help"}.get(fold(name), fold(name)))) is None:
+        close = get_close_matches(fold(name), COMMANDS, 1)
+        raise InputError(
+            f"There is no command /{name[:40]}. " + (f"Did you mean /{close[0]}?" if close else "Try /help.")
+        )
+    if not argument and command.argument and not command.argument.startswith("["):
+        raise InputError(f"That needs more: {command.usage}")
+    return command.run(session, argument)
+
+
+def completions(session: Session, typed: str) -> list[str]:
+    """Whole lines that start with what has been typed."""
+    name, space, start = typed.lower().partition(" ")
+    if not typed.startswith("/"):
+        answers = ("yes", "no", "don't know", "that's it", "that's all of them")
+        return [answer for answer in answers if typed and session.course and answer.startswith(typed.lower())]
+    if not space:
+        return [f"/{each}" for each in COMMANDS if each.startswith(name[1:])]
+    command = COMMANDS.get(name[1:])
+    if command is None or "WORD" not in command.argument:
+        return []
+    return [f"{name} {word}" for word in session.store.words.names(session.room.domain.name, start, 20)]

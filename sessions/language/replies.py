@@ -1,0 +1,142 @@
+"""Reading yes, no and don't know as people type them. When in doubt it reads nothing, and the agent asks again."""
+
+import re
+from functools import lru_cache
+
+from kb.text import fold
+from sessions.acts import Answer
+
+_YES = """yes y yeah yea yep yup yeap yah ya aye ok okay k alright sure correct right true truth agree agreed affirmative
+confirm confirmed accept accepted approve approved valid accurate factual fact facts positive indeed exactly precisely
+good great fine perfect awesome proper mhm uhhuh yess si ja oui always"""
+_NO = """no n nope nah naw nay nada nein non negative negatory false untrue wrong incorrect inaccurate invalid erroneous
+fake disagree mistaken mistake pass bad terrible awful lie lying denied deny rejected uhuh"""
+_UNSURE = """maybe perhaps possibly possibility unsure uncertain unaware unclear undecided unknown dunno idk dk either both
+depends might could may torn blank skip sometimes shrug dontknow ambivalent clueless"""
+# Alone these mean yes, but they only strengthen whatever else is said.
+_STRESS = "absolutely definitely certainly totally surely obviously"
+_NEGATORS = {"not", "never", "hardly"}
+# With a negation, these say that the person cannot answer.
+_KNOWING = """know knows idea clue sure certain confident say tell decide answer information knowledge foggiest faintest
+mind remember recall opinion positive choose pick clear understand care matter preference guess"""
+_FILLER = """i it that this is are was be am would will do does did have has a an the my me you your what just said think
+believe so to of for very really quite completely entirely pretty most much all at well oh um uh er hm hmm hmmm please thanks thank
+sorry sir one case way statement answer response say saying said must gotta afraid seems appears actually like want and but
+as on from with in can thing hell heck any possible turns out happening ill should work necessarily mean meant rather prefer too there how course got know guess"""
+
+YES, NO, UNSURE, STRESS, KNOWING, FILLER = (
+    set(words.split()) for words in (_YES, _NO, _UNSURE, _STRESS, _KNOWING, _FILLER)
+)
+_SPELLABLE = sorted(YES | NO | UNSURE | STRESS | {"know", "idea", "clue", "that", "thats", "dont", "them"})
+_KNOWN = {*_SPELLABLE, *KNOWING, *FILLER, *_NEGATORS}
+# Real words that happen to lie one letter from an answer.
+_NOT_TYPOS = {"light", "night", "fight", "might", "tight", "sight", "eight", "bright", "height", "note", "none", "rope"}
+_NOT_TYPOS |= {"hope", "pure", "five", "nine", "line", "mine", "find", "food", "gold", "wood", "face", "fast", "tree"}
+_NOT_TYPOS |= {"make", "take", "year", "blue", "black", "past", "path", "then", "what", "skin", "turn", "bath", "done"}
+
+_CONTRACTIONS = [
+    (r"\b(can'?t|cannot)\b", "can not"),
+    (r"\bwon'?t\b", "will not"),
+    (r"\bain'?t\b", "is not"),
+    (r"\b(do|does|did|is|was|are|could|would|should|have|has|must|need)n'?t\b", r"\1 not"),
+    (r"\b(that|it|what|there)'?s\b", r"\1 is"),
+    (r"\bi'?m\b", "i am"),
+    (r"'(d|ll|re|ve|s)\b", ""),
+    (r"\b(uh|mm)[- ]?h(uh|mm?)\b", "uhhuh"),
+    (r"\b(uh|nuh)[- ]uh\b", "uhuh"),
+]
+_HAPPY: list[tuple[str, Answer]] = [
+    (
+        r"that is all( of them| there (is|are))?|those are all( of them)?|all of them|all done|(i am |we )?done",
+        "happyC",
+    ),
+    (r"no more|that (is|was) the last( one)?|happy ?c|finished|enough", "happyC"),
+    (r"(that|this) is (it|one|the one|an example)|happy ?i|bingo", "happyI"),
+]
+_CANNOT_SAY = re.compile(
+    r"\b(who|god|heaven) knows\b|\bif i know\b|\bbeats me\b|\bhard to (say|tell)\b|\bthink about it\b|\bor the other\b"
+    r"|\bknow later\b|\byes (and|or) no\b|\bno (\w+ )?(idea|clue|knowledge|opinion|preference|information)\b|\bkind of\b"
+    r"|\bsort of\b|\bnot (\w+ )?(sure|certain)\b"
+)
+_AFFIRMING = re.compile(r"\bof course\b|\bgot it\b|\bgo ahead\b|\bgo for it\b|\bmakes sense\b|\byou bet\b|\bspot on\b|^do (it|that)$|\bthink so\b|\bguess so\b|\bbelieve so\b|^it (is|does|must)$|\bis the case\b")  # fmt: skip
+_SYMBOLS: dict[str, Answer] = {"?": "dontKnow", "👍": "yes", "👎": "no", "🤷": "dontKnow"}
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    """A letter dropped, added or mistyped, or two swapped."""
+    start = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
+    a, b = typed[start:], word[start:]
+    if a[:2] == b[1::-1] and a[2:] == b[2:]:
+        return True
+    return min(len(typed), len(word)) >= 4 and start > 0 and (a[1:] in (b, b[1:]) or a == b[1:])
+
+
+@lru_cache(maxsize=4096)
+def _respelt(typed: str) -> str:
+    if typed in _KNOWN or typed in _NOT_TYPOS:
+        return typed
+    undoubled = re.sub(r"(.)\1+", r"\1", typed)
+    if undoubled in YES | NO and len(undoubled) > 1:
+        return undoubled
+    if typed in ("ye", "yez", "yed", "yws", "tes", "yas", "yeh"):
+        return "yes"
+    return next((word for word in _SPELLABLE if len(word) > 2 and _one_slip_apart(typed, word)), typed)
+
+
+def _clauses(text: str) -> list[list[str]]:
+    text = re.sub(
+        r"[^\W\d_]+(?:'[a-z]+)?", lambda w: w[0] if "'" in w[0] else _respelt(w[0]), re.sub("[’‘`´]", "'", text)
+    )
+    for pattern, plain in _CONTRACTIONS:
+        text = re.sub(pattern, plain, text)
+    return [words for clause in re.split(r"[,;.!?]|\bbut\b", text) if (words := re.findall(r"[^\W_]+", clause))]
+
+
+def _verdicts(words: list[str]) -> set[Answer]:
+    """What one clause says. A negation turns round the first verdict after it, or else is a no itself."""
+    text = " ".join(words)
+    verdicts: set[Answer] = set()
+    negations = 0
+    for at, word in enumerate(words):
+        if word in _NEGATORS or (word == "no" and words[at + 1 : at + 2] in (["good"], ["way"])):
+            negations += 1
+        elif negations and word in KNOWING and not ({"right", "correct", "true"} & set(words)):
+            return {"dontKnow"}
+        elif word in YES | NO and not (word == "sure" and len(words) > 2 and "thing" not in words):
+            flipped = negations % 2 == 1 and word not in ("no", "nope")
+            verdicts.add("yes" if (word in YES) != flipped else "no")
+            negations = 0
+    if negations:
+        verdicts.add("no")
+    elif not verdicts and _AFFIRMING.search(text):
+        verdicts.add("yes")
+    return verdicts
+
+
+def read_answer(text: str) -> Answer | None:
+    plain = fold(text)
+    if plain[:1] in _SYMBOLS and not any(character.isalnum() for character in plain):
+        return _SYMBOLS[plain[0]]
+    clauses = _clauses(plain)
+    words = [word for clause in clauses for word in clause]
+    whole = " ".join(words)
+    for pattern, happy in _HAPPY:
+        # "Yes, that's it" answers the question; it need not be about the scene.
+        opening = "ok|okay|great|perfect|and|i think" + "|yes|yeah|yep" * (happy == "happyC")
+        if re.fullmatch(rf"(({opening}) )*({pattern})( now| thanks| then)?", whole):
+            return happy
+    found = [_verdicts(clause) for clause in clauses]
+    verdicts = set().union(*found)
+    cannot_say = any(_CANNOT_SAY.search(" ".join(clause)) for clause in clauses)
+    if cannot_say or "dontKnow" in verdicts or set(words) & UNSURE:
+        # "No, it could be anything" hedges an answer; it does not withhold one.
+        hedged = words[0] in YES | NO and len(clauses[0]) == 1 and not cannot_say and len(clauses) > 1
+        return (
+            "dontKnow" if not hedged and sum(word not in _KNOWN for word in words) <= max(1, len(words) // 2) else None
+        )
+    if not verdicts and (set(words) & STRESS or "sure" in words) and set(words) <= STRESS | FILLER | {"sure"}:
+        return "yes"
+    strange = sum(word not in _KNOWN for word in words) - (2 if _AFFIRMING.search(whole) else 0)
+    # A verdict amid much else, as in "the right one is blue", is probably not an answer.
+    leads = bool(clauses) and len(clauses[0]) == 1 and bool(found[0])
+    return verdicts.pop() if len(verdicts) == 1 and (leads or strange <= (len(words) > 2) + (len(words) > 6)) else None

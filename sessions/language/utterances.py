@@ -1,0 +1,75 @@
+"""From a typed line to acts. One line can hold several, as in "no, put red on blue"."""
+
+import random
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from kb.domain import Domain
+from kb.physics import Physics
+from kb.scenes import Scene
+from kb.terms import Term
+from kb.text import fold
+from sessions.acts import SPOKEN, Act, Arranged, Told, Wished
+from sessions.events import Event, Heard, Moved
+from sessions.language.moves import VERBS, MoveReader, WhichOneError
+from sessions.language.replies import read_answer
+
+_BREAK = re.compile(rf"\s*(?:[,;.!]|\b(?:and )?then\b|\band (?=(?:{'|'.join(sorted(VERBS))}|that|\S+ on)\b))\s*")
+_LEADING_ANSWER = re.compile(rf"^(yes|yeah|yep|no|nope|nah) (?=(?:{'|'.join(sorted(VERBS))})\b)")
+_BARE = {"yes", "no", "y", "n", "don't know"}
+MAX_PARTS = 60
+
+
+@dataclass
+class Reading:
+    acts: list[Act] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)  # how it was read, and any moves made
+
+
+class Listener:
+    def __init__(self, domain: Domain, rng: random.Random) -> None:
+        self._rng = rng
+        self.physics = lru_cache(maxsize=4)(lambda fixed: Physics(domain, fixed, ground_once=False, cache_size=64))
+        self._unclear: tuple[list[str], int, WhichOneError] | None = None
+
+    def answer(self, text: str) -> Reading | None:
+        if (answer := read_answer(text)) is None:
+            return None
+        return Reading(
+            [Told(answer)], [Heard(answer, "" if fold(text) in _BARE else f"I took that as: {SPOKEN[answer]}.")]
+        )
+
+    def moves(self, text: str, scene: Scene, wishes: bool = False) -> Reading | None:
+        """Moves, perhaps among answers. If any of them cannot be made, none is."""
+        pieces = [piece for piece in _BREAK.split(_LEADING_ANSWER.sub(r"\1, ", fold(text)), MAX_PARTS) if piece]
+        if self._unclear:
+            (earlier, at, unclear), self._unclear = self._unclear, None
+            if settled := unclear.settled(earlier[at], text):
+                pieces = [*earlier[:at], settled, *earlier[at + 1 :]]
+        physics, reading, moved = self.physics(scene.fixed), Reading(), False
+        for at, piece in enumerate(pieces):
+            try:
+                move = None if piece in _BARE else MoveReader(physics, scene).read(piece)
+            except WhichOneError as unclear:
+                self._unclear = (pieces, at, unclear)
+                raise
+            if move and wishes and re.search(r"\b(should|must)\b", piece):
+                reading.acts.append(Wished(_effects(physics, scene, move)))
+            elif move:
+                scene = scene.with_state(physics.attempt(scene.state, move, self._rng))
+                reading.acts.append(Arranged(scene))
+                reading.events.append(Moved(move, physics.say(move), scene))
+            elif answer := self.answer(piece):
+                reading.acts += answer.acts
+                reading.events += answer.events
+            elif piece not in ("please", "ok", "now"):
+                return None
+            moved |= move is not None
+        return reading if moved else None
+
+
+def _effects(physics: Physics, scene: Scene, move: Term) -> tuple[Term, ...]:
+    found = physics.domain.query(scene, "initiates/2")
+    start = f"initiates({move},"
+    return tuple(sorted(atom[len(start) : -1] for atom in found if atom.startswith(start)))
