@@ -87,6 +87,7 @@ def schema(shape: Any, definitions: dict[str, Any]) -> dict[str, Any]:
         return {"type": _PLAIN[shape]}
     if shape.__name__ not in definitions:
         tag = {} if shape is Scene else {"type": {"const": shape.__name__}}
-        definitions[shape.__name__] = entry = {"type": "object", "required": [*tag, *_required(shape)]}
+        entry: dict[str, Any] = {"type": "object", "required": [*tag, *_required(shape)]}
+        definitions[shape.__name__] = entry
         entry["properties"] = tag | {key: schema(hint, definitions) for key, hint in _hints(shape).items()}
     return {"$ref": f"#/$defs/{shape.__name__}"}

@@ -62,7 +62,7 @@ class Concept:
     def require_fit(self, domain: Domain) -> None:
         if not self.fits(domain):
             raise InputError(
-                f'"{self.word}" no longer fits the domain {domain.name}: the rules that it was taught with have changed. '
+                f'"{self.word}" no longer fits the domain {domain.name}: the rules behind it have changed. '
                 "Restore them (and any --rules), or teach the word again."
             )
 

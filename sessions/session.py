@@ -31,7 +31,8 @@ _WHICH_WORD = "Which word shall I learn?"
 
 class Session:
     def __init__(self, room: Classroom, table: Scene, seed: int) -> None:
-        self.room, self.table = room, table
+        self.room = room
+        self.table: Scene = table
         self.course: Course | None = None
         self.listener = Listener(room.domain, random.Random(seed))
         self.last_checked: str | None = None
@@ -130,7 +131,8 @@ class Session:
                 raise InputError("No lesson is under way. Name a word first.")
             self.table = scenes[-1]
             return [*reading.events, OnScreen(self.table)]
-        course, events, heard = self.course, [], reading.events
+        course, heard = self.course, reading.events
+        events: list[Event] = []
         with self.store.database.transaction():
             for act in _last_of_each_run(reading.acts):
                 events = [event for event in events if not isinstance(event, Asked | Prompt | OnScreen | Guess)]

@@ -71,7 +71,7 @@ def conditions(design: Design) -> dict[str, Condition]:
         if design.reading == "ours":
             return condition
         literal = {"pay_every_yes": True, "silent_after_moves": True, "one_forced_move": True, "ask_again": True}
-        world = replace(condition.world, etiquette=replace(condition.world.etiquette, **literal))  # type: ignore[arg-type]
+        world = replace(condition.world, etiquette=replace(condition.world.etiquette, **literal))
         return replace(condition, world=world, enough=2 if user == "complex-towers" else condition.enough)
 
     table = LearnerSettings(neighbours=0)

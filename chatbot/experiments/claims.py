@@ -105,7 +105,10 @@ def _profiles_win(data: Data) -> list[Check]:
         steps, reward = (
             [_means(data, name, column, later) for name in (other, "profiles")] for column in ("steps", "reward")
         )
-        checks += [_above(f"more steps with {other}", *steps), _above(f"more reward than {other}", *reversed(reward))]
+        checks += [
+            _above(f"more steps with {other}", steps[0], steps[1]),
+            _above(f"more reward than {other}", reward[1], reward[0]),
+        ]
     return checks
 
 

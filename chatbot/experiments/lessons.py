@@ -94,7 +94,7 @@ class School:
         store: Store | None = None,
         watch: Watch | None = None,
     ) -> Iterator[Result]:
-        """The reward is the balanced accuracy on the teacher's own scenes. A word is forgotten before it is retaught."""
+        """The reward is the balanced accuracy on the teacher's scenes. A word is forgotten before it is retaught."""
         store, rng = store or Store(Database(None)), random.Random(f"teacher {seed}")
         self.agent.strategy = strategy
         session = open_session(store, self.domain, self.setup, self.agent, seed, self._scenes)

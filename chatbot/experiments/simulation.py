@@ -112,11 +112,8 @@ def _with_paper_agent(
         trial = Trial(condition, seed, learner)
         for at, result in enumerate(trial.episodes(_narrator(trial, watch) if watch else None), 1):
             if watch:
-                watch(
-                    Note(
-                        f"Episode {at}: {'happy after' if result.success else 'gave up after'} {counted(result.steps, 'step')}."
-                    )
-                )
+                ending = "happy" if result.success else "gave up"
+                watch(Note(f"Episode {at}: {ending} after {counted(result.steps, 'step')}."))
             yield result
         report.seconds += trial.seconds
 

@@ -76,7 +76,11 @@ def _say_tests(tests: Sequence[Test], kind: Kind, plural: bool = False) -> str:
     phrases = [_plural(say_test(test, kind)) if plural else say_test(test, kind) for test in tests]
     verbs = {phrase.split()[0] for phrase in phrases}
     # A verb is said once, unless that would blur what an "and" or a "not" belongs to.
-    if len(verbs) == 1 and not any(" and " in phrase or " not " in phrase for phrase in phrases):
+    if (
+        len(verbs) == 1
+        and verbs <= {"is", "are", "has", "have"}
+        and not any(" and " in phrase or " not " in phrase for phrase in phrases)
+    ):
         phrases[1:] = [phrase.partition(" ")[2] or phrase for phrase in phrases[1:]]
     return listed(phrases) if phrases else f"exist{'' if plural else 's'}"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 from kb.meanings.english import english, say_test
 from kb.meanings.rules import SCENE, Alike, Amount, Compare, Count, Every, Fact, Join, Kind, Known, Rule, Test
@@ -121,7 +122,8 @@ class Reader:
             own = [test.number for test in rule.tests if isinstance(test, Amount)]
             for test, name in product(self._tests(rule.kind, numbers + own), ("tests", "given", "others")):
                 body = getattr(rule, name, ())
-                yield from (replace(rule, **{name: (*body[:at], test, *body[at + 1 :])}) for at in range(len(body)))
+                changes: list[dict[str, Any]] = [{name: (*body[:at], test, *body[at + 1 :])} for at in range(len(body))]
+                yield from (replace(rule, **change) for change in changes)
 
 
 def _numbers(words: Tokens) -> list[int]:
@@ -133,9 +135,4 @@ def _without_and(words: Tokens) -> Tokens:
 
 
 def _within(phrase: Tokens, words: Tokens) -> bool:
-    """The verb of a later test may be left unsaid."""
-    return any(
-        words[at : at + len(part)] == part
-        for part in (phrase, phrase[1:] if len(phrase) > 3 else phrase)
-        for at in range(len(words))
-    )
+    return any(words[at : at + len(phrase)] == phrase for at in range(len(words)))

@@ -5,35 +5,10 @@ from functools import lru_cache
 
 from kb.text import fold
 from sessions.acts import Answer
+from sessions.language.lexicon import FILLER, KNOWING, NEGATORS, NO, NOT_TYPOS, STRESS, UNSURE, YES
 
-_YES = """yes y yeah yea yep yup yeap yah ya aye ok okay k alright sure correct right true truth agree agreed affirmative
-confirm confirmed accept accepted approve approved valid accurate factual fact facts positive indeed exactly precisely
-good great fine perfect awesome proper mhm uhhuh yess si ja oui always"""
-_NO = """no n nope nah naw nay nada nein non negative negatory false untrue wrong incorrect inaccurate invalid erroneous
-fake disagree mistaken mistake pass bad terrible awful lie lying denied deny rejected uhuh"""
-_UNSURE = """maybe perhaps possibly possibility unsure uncertain unaware unclear undecided unknown dunno idk dk either both
-depends might could may torn blank skip sometimes shrug dontknow ambivalent clueless"""
-# Alone these mean yes, but they only strengthen whatever else is said.
-_STRESS = "absolutely definitely certainly totally surely obviously"
-_NEGATORS = {"not", "never", "hardly"}
-# With a negation, these say that the person cannot answer.
-_KNOWING = """know knows idea clue sure certain confident say tell decide answer information knowledge foggiest faintest
-mind remember recall opinion positive choose pick clear understand care matter preference guess"""
-_FILLER = """i it that this is are was be am would will do does did have has a an the my me you your what just said think
-believe so to of for very really quite completely entirely pretty most much all at well oh um uh er hm hmm hmmm please thanks thank
-sorry sir one case way statement answer response say saying said must gotta afraid seems appears actually like want and but
-as on from with in can thing hell heck any possible turns out happening ill should work necessarily mean meant rather prefer too there how course got know guess"""
-
-YES, NO, UNSURE, STRESS, KNOWING, FILLER = (
-    set(words.split()) for words in (_YES, _NO, _UNSURE, _STRESS, _KNOWING, _FILLER)
-)
 _SPELLABLE = sorted(YES | NO | UNSURE | STRESS | {"know", "idea", "clue", "that", "thats", "dont", "them"})
-_KNOWN = {*_SPELLABLE, *KNOWING, *FILLER, *_NEGATORS}
-# Real words that happen to lie one letter from an answer.
-_NOT_TYPOS = {"light", "night", "fight", "might", "tight", "sight", "eight", "bright", "height", "note", "none", "rope"}
-_NOT_TYPOS |= {"hope", "pure", "five", "nine", "line", "mine", "find", "food", "gold", "wood", "face", "fast", "tree"}
-_NOT_TYPOS |= {"make", "take", "year", "blue", "black", "past", "path", "then", "what", "skin", "turn", "bath", "done"}
-
+_KNOWN = {*_SPELLABLE, *KNOWING, *FILLER, *NEGATORS}
 _CONTRACTIONS = [
     (r"\b(can'?t|cannot)\b", "can not"),
     (r"\bwon'?t\b", "will not"),
@@ -54,11 +29,14 @@ _HAPPY: list[tuple[str, Answer]] = [
     (r"(that|this) is (it|one|the one|an example)|happy ?i|bingo", "happyI"),
 ]
 _CANNOT_SAY = re.compile(
-    r"\b(who|god|heaven) knows\b|\bif i know\b|\bbeats me\b|\bhard to (say|tell)\b|\bthink about it\b|\bor the other\b"
-    r"|\bknow later\b|\byes (and|or) no\b|\bno (\w+ )?(idea|clue|knowledge|opinion|preference|information)\b|\bkind of\b"
-    r"|\bsort of\b|\bnot (\w+ )?(sure|certain)\b"
+    r"\b((who|god|heaven) knows|if i know|beats me|hard to (say|tell)|think about it|or the other|know later"
+    r"|yes (and|or) no|no (\w+ )?(idea|clue|knowledge|opinion|preference|information)|(kind|sort) of"
+    r"|not (\w+ )?(sure|certain))\b"
 )
-_AFFIRMING = re.compile(r"\bof course\b|\bgot it\b|\bgo ahead\b|\bgo for it\b|\bmakes sense\b|\byou bet\b|\bspot on\b|^do (it|that)$|\bthink so\b|\bguess so\b|\bbelieve so\b|^it (is|does|must)$|\bis the case\b")  # fmt: skip
+_AFFIRMING = re.compile(
+    r"\b(of course|got it|go ahead|go for it|makes sense|you bet|spot on|(think|guess|believe) so|is the case)\b"
+    r"|^(do (it|that)|it (is|does|must))$"
+)
 _SYMBOLS: dict[str, Answer] = {"?": "dontKnow", "👍": "yes", "👎": "no", "🤷": "dontKnow"}
 
 
@@ -73,7 +51,7 @@ def _one_slip_apart(typed: str, word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _respelt(typed: str) -> str:
-    if typed in _KNOWN or typed in _NOT_TYPOS:
+    if typed in _KNOWN or typed in NOT_TYPOS:
         return typed
     undoubled = re.sub(r"(.)\1+", r"\1", typed)
     if undoubled in YES | NO and len(undoubled) > 1:
@@ -85,7 +63,7 @@ def _respelt(typed: str) -> str:
 
 def _clauses(text: str) -> list[list[str]]:
     text = re.sub(
-        r"[^\W\d_]+(?:'[a-z]+)?", lambda w: w[0] if "'" in w[0] else _respelt(w[0]), re.sub("[’‘`´]", "'", text)
+        r"[^\W\d_]+(?:'[a-z]+)?", lambda w: w[0] if "'" in w[0] else _respelt(w[0]), re.sub("[’‘`\u00b4]", "'", text)
     )
     for pattern, plain in _CONTRACTIONS:
         text = re.sub(pattern, plain, text)
@@ -98,7 +76,7 @@ def _verdicts(words: list[str]) -> set[Answer]:
     verdicts: set[Answer] = set()
     negations = 0
     for at, word in enumerate(words):
-        if word in _NEGATORS or (word == "no" and words[at + 1 : at + 2] in (["good"], ["way"])):
+        if word in NEGATORS or (word == "no" and words[at + 1 : at + 2] in (["good"], ["way"])):
             negations += 1
         elif negations and word in KNOWING and not ({"right", "correct", "true"} & set(words)):
             return {"dontKnow"}

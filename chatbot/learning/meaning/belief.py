@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chatbot.learning.meaning.arrangements import Arrangements
-from chatbot.learning.meaning.bits import Bits, Floats, Ints, agreement, sizes
+from chatbot.learning.meaning.bits import Bits, Floats, Ints, alike, sizes
 from chatbot.learning.meaning.evidence import Evidence, judged
 from chatbot.learning.meaning.growth import grow_around, grow_joins
 from chatbot.learning.meaning.recipes import AND, OR, recipes
@@ -17,7 +17,6 @@ from kb.scenes import Scene
 # Most teachers hardly ever slip and some often do. The answers tell which this one is.
 SLIP_RATES, SLIP_SHARES = np.array([0.004, 0.1]), np.array([0.7, 0.3])
 NONE_OF_THESE = 0.03
-SAME_AT = 0.985  # rules that agree this well count as one meaning
 _LEADERS, _SAMPLED = 200, 500
 
 Bias = Callable[[slice], Floats]  # a factor on the prior of some rows of the space
@@ -102,7 +101,7 @@ class Belief:
 
     def _spared(self, bits: Bits, rejected: Bits) -> Floats:
         chunks = np.array_split(bits, len(bits) // 4096 + 1)
-        return np.where(np.concatenate([agreement(c, rejected, self.space.scenes) for c in chunks]) >= SAME_AT, 1e-9, 1)
+        return np.where(np.concatenate([alike(c, rejected, self.space.scenes) for c in chunks]) >= 1e-9, 1)
 
     def _catch_up(self) -> None:
         """Score the rows that have joined the space since the last look."""
@@ -163,7 +162,7 @@ class Belief:
                 return self._arrangements.rule(sets, -1 - rows[at])
             return self.space.rule(self.space.recipes[rows[at]])
 
-        support = [shares[agreement(bits, each, self.space.scenes) >= SAME_AT].sum() for each in bits[:6]]
+        support = [shares[alike(bits, each, self.space.scenes)].sum() for each in bits[:6]]
         favourite = next((at for at, mass in enumerate(support) if mass >= 0.97 * max(support)), -1)
         teachers = (table / table.sum(axis=0))[:, misses[chosen], unclear[chosen]] @ shares + 1e-12
         slip_rate = float(SLIP_RATES @ teachers / teachers.sum())

@@ -11,6 +11,7 @@ Ints = npt.NDArray[np.int64]
 
 # A teacher may well overlook exceptions this rare, so neither answer to "must it always ...?" counts against a rule.
 RARE_EXCEPTIONS = 0.012
+SAME_AT = 0.985
 
 
 def packed(truth: Bools) -> Bits:
@@ -40,8 +41,10 @@ def chance_of_yes(exceptions: Ints, members: Ints) -> Floats:
     return np.where(exceptions == 0, 1.0, np.where(exceptions <= RARE_EXCEPTIONS * members, 0.5, 0.0))
 
 
-def agreement(bits: Bits, truth: Bits, scenes: int) -> Floats:
-    """The balanced accuracy of the set `truth`, were each row of `bits` the real meaning."""
+def alike(bits: Bits, truth: Bits, scenes: int) -> Bools:
+    """Which rows differ so little from `truth` that they count as the same meaning."""
     members = sizes(bits)
     missed, extra = sizes(bits & ~truth), sizes(truth & ~bits)
-    return 1 - (missed / np.maximum(members, 1) + extra / np.maximum(scenes - members, 1)) / 2
+    accuracy = 1 - (missed / np.maximum(members, 1) + extra / np.maximum(scenes - members, 1)) / 2
+    # Balanced accuracy alone would overlook a stray member of a very small set.
+    return np.asarray((accuracy >= SAME_AT) & (extra <= members / 8))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chatbot.learning.meaning.belief import SAME_AT, Rivals
-from chatbot.learning.meaning.bits import RARE_EXCEPTIONS, Bits, Floats, Ints, agreement, chance_of_yes, sizes, unpacked
+from chatbot.learning.meaning.belief import Rivals
+from chatbot.learning.meaning.bits import RARE_EXCEPTIONS, Bits, Floats, Ints, alike, chance_of_yes, sizes, unpacked
 from chatbot.learning.meaning.recipes import AND, IF, OR
 from chatbot.learning.meaning.space import Space
 from kb.meanings.english import english
@@ -34,7 +34,7 @@ class Candidates:
         self._space, self._rivals, self._asked, self._rng = space, rivals, asked, rng
         # Telling the favourite from its near twins is no use, so they answer as it does.
         favourite = rivals.bits[rivals.favourite]
-        twins = agreement(rivals.bits, favourite, space.scenes) >= SAME_AT
+        twins = alike(rivals.bits, favourite, space.scenes)
         self._bits = np.concatenate([[favourite], rivals.bits[~twins]])
         weights = np.concatenate([[rivals.weights[twins].sum()], rivals.weights[~twins]])
         self._weights = weights / weights.sum()

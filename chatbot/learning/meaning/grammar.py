@@ -85,7 +85,7 @@ class Grammar:
     def _tests(self, kind: Kind, weight: float) -> Tests:
         """A group's weight goes mostly to tests that tell things apart, and to small numbers."""
         judge, vocabulary = self._pool.judge, self._pool.vocabulary
-        things = max(np.count_nonzero(judge.present(kind.term)), 1)
+        things = max(int(judge.present(kind.term).sum()), 1)
         kept, totals = [], defaultdict[str, float](float)
         for test, group, share in vocabulary.tests(kind, lambda feature: self._amounts(kind, feature)):
             rate = np.count_nonzero(judge.passes(kind, test)) / things

@@ -28,7 +28,7 @@ def grow_around(space: Space, row: int) -> None:
 
 def _edits(recipe: Ints, tests: Ints) -> Ints:
     edits = []
-    for place in range(2, min(5, 3 + np.count_nonzero(recipe[2:]))):
+    for place in range(2, min(5, 3 + int(np.count_nonzero(recipe[2:])))):
         edited = np.tile(recipe, (len(tests), 1))
         edited[:, place] = tests
         edits.append(edited)

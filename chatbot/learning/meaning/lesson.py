@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from chatbot.learning.meaning.asking import ANSWERED, Asker
-from chatbot.learning.meaning.belief import SAME_AT, Belief, Rivals
-from chatbot.learning.meaning.bits import agreement
+from chatbot.learning.meaning.belief import Belief, Rivals
+from chatbot.learning.meaning.bits import alike
 from chatbot.learning.meaning.hints import hint_bias, read_hint
 from chatbot.learning.meaning.questions import Questioner
 from chatbot.learning.meaning.verdict import verdict
@@ -26,7 +26,7 @@ from sessions.acts import Act, Arranged, Hinted, Proposed, Question, Rejected, R
 from sessions.events import Event, Guess, Note
 from sessions.lesson import Taught, Turn
 
-SURE = 0.96
+SURE, SURE_OF_A_LIST = 0.96, 0.99  # a list is cheap to check, and has no near misses to reveal a fault
 PATIENCE = 50  # questions before giving up, counted afresh after a rejection
 HOPELESS, HOPELESS_AFTER = 0.9, 30  # the weight on "none of these" at which to give up sooner
 _CORRECTION = re.compile(r"(?:no\W+)?(?:it'?s |i mean |make it )?(.+?),? (?:not|instead of|rather than) (.+)")
@@ -151,7 +151,8 @@ class RuleLesson:
     def _done(self) -> bool:
         asked, rivals = self._answers - self._restarted, self.rivals
         hopeless = asked >= HOPELESS_AFTER and rivals.unlisted > HOPELESS
-        return rivals.confidence >= SURE or asked >= PATIENCE or hopeless
+        listing = rivals.favourite >= 0 and rivals.rows[rivals.favourite] < 0
+        return rivals.confidence >= (SURE_OF_A_LIST if listing else SURE) or asked >= PATIENCE or hopeless
 
     def _ask(self) -> list[Event]:
         """No events if there is nothing left to ask."""
@@ -212,7 +213,7 @@ class RuleLesson:
 
     def _same(self, rule: Rule, other: Rule) -> bool:
         space = self._belief.space
-        return bool(agreement(space.bits_of(rule)[None], space.bits_of(other), space.scenes)[0] >= SAME_AT)
+        return bool(alike(space.bits_of(rule)[None], space.bits_of(other), space.scenes)[0])
 
     def guess(self) -> list[Event]:
         rivals = self.rivals

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from chatbot.learning.meaning.belief import SAME_AT, Belief, Rivals
-from chatbot.learning.meaning.bits import agreement, unpacked
+from chatbot.learning.meaning.belief import Belief, Rivals
+from chatbot.learning.meaning.bits import alike, unpacked
 from chatbot.learning.meaning.evidence import OwnSceneJudged, SceneJudged
 from kb.concepts import Concept
 from kb.meanings.english import english
@@ -30,7 +30,8 @@ def verdict(
         or (confidence < TRUSTED and (accepted or not stopped))
         or (stopped and isinstance(rule, OneOf) and accepted)
     ):
-        return _just_examples(word, known, accepted, stopped, confidence)
+        is_list = min(float(rivals.weights[rivals.rows < 0].sum()), 0.99)
+        return _just_examples(word, known, accepted, stopped, round(is_list, 3) if stopped else confidence)
     doubted = belief.doubted(rivals)
     instances = tuple(dict.fromkeys(each.scene for each in scenes if each.yes and not any(each is d for d in doubted)))
     events: list[Event] = [Learned(word, english(rule), confidence)]
@@ -54,11 +55,7 @@ def _just_examples(
 ) -> tuple[Taught, list[Event]]:
     examples = counted(len(accepted), "example")
     if stopped and accepted:
-        text, confidence = (
-            f"just the {examples} that you accepted",
-            1 - confidence if confidence < TRUSTED else confidence,
-        )
-        confidence = min(confidence, TRUSTED)
+        text = f"just the {examples} that you accepted"
     else:
         text, confidence = (
             f"no rule that I can state fits your answers, so I keep only the {examples}",
@@ -75,7 +72,7 @@ def _agrees(belief: Belief, rivals: Rivals, known: Concept) -> bool:
     space, rule = belief.space, rivals.rule(rivals.favourite)
     if known.rule is None:
         return all(space.pool.judge_of(scene).holds(rule)[0] for scene in known.instances)
-    return bool(agreement(rivals.bits[[rivals.favourite]], space.bits_of(known.rule), space.scenes)[0] >= SAME_AT)
+    return bool(alike(rivals.bits[[rivals.favourite]], space.bits_of(known.rule), space.scenes)[0])
 
 
 def _illustrations(belief: Belief, rule: Rule, seen: set[Scene]) -> list[Event]:

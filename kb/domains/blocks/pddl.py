@@ -1,6 +1,7 @@
 """A PDDL problem for the four-operator blocks domain of the 2000 planning competition."""
 
 import re
+from itertools import pairwise
 
 from kb.domains.blocks.towers import towers_of
 from kb.scenes import Scene
@@ -19,7 +20,7 @@ def problem(word: str, goal: Scene) -> str:
     }
     start = [f"(ontable {name}) (clear {name})" for name in names.values()]
     wanted = [f"(ontable {names[tower[0]]})" for tower in towers]
-    wanted += [f"(on {names[b]} {names[a]})" for tower in towers for a, b in zip(tower, tower[1:], strict=False)]
+    wanted += [f"(on {names[b]} {names[a]})" for tower in towers for a, b in pairwise(tower)]
     return (
         f'; An instance of "{word}".\n'
         f"(define (problem {'-'.join(['build', *re.findall('[a-z0-9]+', word)])})\n"
