@@ -40,6 +40,10 @@ def _plural(phrase: str) -> str:
     return f"{verb} {rest}".strip()
 
 
+def _plural_subject(phrase: str) -> str:
+    return _plural(phrase).replace(" its ", " their ")
+
+
 def _negative(phrase: str, kind: Kind) -> str:
     if kind == SCENE:
         verb = next((verb for verb in (" is ", " are ") if verb in phrase), None)
@@ -73,7 +77,7 @@ def say_test(test: Test, kind: Kind) -> str:
 
 
 def _say_tests(tests: Sequence[Test], kind: Kind, plural: bool = False) -> str:
-    phrases = [_plural(say_test(test, kind)) if plural else say_test(test, kind) for test in tests]
+    phrases = [_plural_subject(say_test(test, kind)) if plural else say_test(test, kind) for test in tests]
     verbs = {phrase.split()[0] for phrase in phrases}
     # A verb is said once, unless that would blur what an "and" or a "not" belongs to.
     if (

@@ -20,6 +20,7 @@ _SAME_AS = {word: str(number) for number, word in enumerate(_NUMBERS)} | {
     "all": "every",
     "bottom": "base",
     "people": "person",
+    "their": "its",
 }
 _SILENT = {"an", "the", "is", "are", "has", "have", "does", "do", "that", "it", "there", "exactly", "with"}
 _MAX_TOKENS = 40

@@ -25,9 +25,7 @@ def speed():
             fast = paper_condition(user, Setup(blocks=blocks))
             fresh = replace(fast, episodes=25, world=replace(fast.world, ground_once=False, cache_size=0))
             ours, theirs = np.mean([(rate(fast, seed), rate(fresh, seed)) for seed in range(5)], axis=0)
-            print(
-                f"{user}, {blocks} blocks: {ours:,.0f} steps a second against {theirs:.0f}, {ours / theirs:.0f} times"
-            )
+            print(f"{user}, {blocks} blocks: {ours:,.0f} steps/s against {theirs:.0f}, {ours / theirs:.0f} times")
 
 
 def growth():
@@ -67,7 +65,7 @@ def transfer():
                     fewest += trial.fewest
                 success, steps = np.mean([(result.success, result.steps) for result in results], axis=0)
                 print(
-                    f"{user}, {blocks} blocks, {name}: {success:.0%} success, steps {steps / np.mean(fewest):.2f} times the fewest moves"
+                    f"{user}, {blocks} blocks, {name}: {success:.0%} success, steps / fewest {steps / np.mean(fewest):.2f}"
                 )
 
 

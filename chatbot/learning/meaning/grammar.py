@@ -10,7 +10,7 @@ import numpy as np
 
 from chatbot.learning.meaning.bits import Floats
 from kb.meanings.pool import Pool
-from kb.meanings.rules import SCENE, Alike, Amount, Compare, Count, Every, Fact, Feature, Kind, Rule, Test
+from kb.meanings.rules import SCENE, Alike, Amount, Compare, Count, Every, Fact, Feature, Has, Kind, Rule, Test
 from kb.terms import parts
 
 LENGTHS = (0.04, 0.47, 0.42, 0.07)  # the chance that a clause has 0, 1, 2 or 3 tests
@@ -118,15 +118,19 @@ class Grammar:
                     yield Alike(kind, given, d.feature, within, negated=True), share * nearness * part * 0.15
 
     def _comparisons(self, tests: Tests, chance: dict[Test, float]) -> Iterator[tuple[Rule, float]]:
-        """Counts are compared between tests that differ only in their subject, such as two colours."""
+        """Counts are mostly compared between tests of one shape, such as two colours, or a test and its opposite."""
 
         def shape(test: Test) -> tuple[object, ...]:
             return type(test), parts(test.feature.term)[0], *list(vars(test).values())[1:]
 
-        pairs = [(a, b) for a, b in permutations(chance, 2) if shape(a) == shape(b)]
-        total = sum(chance[a] * chance[b] for a, b in pairs)
-        for a, b in sorted(pairs, key=lambda pair: -chance[pair[0]] * chance[pair[1]])[:150]:
-            share = tests.weight * COMPARED * chance[a] * chance[b] / total
+        pairs = {(a, b): chance[a] * chance[b] / 4 for a, b in permutations(list(chance)[:7], 2)}
+        pairs |= {(a, b): chance[a] * chance[b] for a, b in permutations(chance, 2) if shape(a) == shape(b)}
+        for test in [test for test in chance if isinstance(test, Has) and not test.negated][:8]:
+            opposite = Has(test.feature, negated=True)
+            pairs |= {(test, opposite): chance[test] ** 2 / 2, (opposite, test): chance[test] ** 2 / 8}
+        total = sum(pairs.values())
+        for a, b in sorted(pairs, key=lambda pair: -pairs[pair])[:180]:
+            share = tests.weight * COMPARED * pairs[a, b] / total
             yield Compare(tests.kind, (a,), ">", (b,)), share * 0.55
             yield Compare(tests.kind, (a,), "=", (b,)), share * 0.3
             yield Compare(tests.kind, (a,), ">=", (b,)), share * 0.15

@@ -30,6 +30,13 @@ value(T, blocks(C), N) :- tally(T,C,N).
 value(T, colours, N) :- shades(T,N).
 value(T, commonest, M) :- shade(T,_), M = #max { N : tally(T,_,N) }.
 
+has(T, evenHeight) :- height(T,N), N \ 2 = 0.
+
+% Towers: two are identical if they match from the table up to both tops.
+match(T,U) :- baseColour(T,C), baseColour(U,C), T != U.
+match(A,B) :- match(P,Q), on(A,P), on(B,Q), colour(A,C), colour(B,C).
+has(T, duplicated) :- match(A,B), crown(T,A), peak(B).
+
 % Towers: colours by position. No feature is defined from has/2, as that recursion would slow grounding.
 crown(T,B) :- peak(B), within(B,T).
 topColour(T,C) :- crown(T,B), colour(B,C).

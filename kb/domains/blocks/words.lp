@@ -35,6 +35,8 @@ property(tower, stacked(C,D), 65, ("has ", C, " directly on ", D)) :- pair(C,D).
 property(tower, above(C,D), 25, ("has ", C, " somewhere above ", D)) :- pair(C,D).
 property(tower, touching(C,D), 8, ("has ", C, " touching ", D)) :- pair(C,D), C < D.
 property(tower, run(C,D,E), 10, ("has ", C, " on ", D, " on ", E)) :- pair(C,D), palette(E).
+property(tower, evenHeight, 5, "has an even number of blocks").
+property(tower, duplicated, 3, "is identical to another tower").
 property(tower, twins, 7, "has two touching blocks of one colour").
 property(tower, sameEnds, 4, "has the same colour at both ends").
 property(tower, sameBottom, 4, "has its lowest two blocks in one colour").
