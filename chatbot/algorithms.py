@@ -8,6 +8,7 @@ from chatbot.experiments.trials import Condition, Trial
 from chatbot.learning.policy.learner import Learner, LearnerSettings
 from kb.errors import InputError
 from kb.protocol import Etiquette
+from kb.setup import Setup
 from sessions.episodes.function_world import FunctionWorld
 from sessions.episodes.loop import Partner, Result, World, play, start
 from sessions.episodes.ruled_world import RuledWorld, WorldSettings
@@ -22,6 +23,7 @@ __all__ = [
     "Partner",
     "Result",
     "RuledWorld",
+    "Setup",
     "Trial",
     "World",
     "WorldSettings",
