@@ -68,11 +68,11 @@ def plan(physics: Physics, state: State, goals: frozenset[Term], progress: Progr
     if goals <= state:
         return Plan((), True)
     domain, scene = physics.domain, Scene(physics.fixed, state)
+    if core := clash(domain, physics.fixed, goals):
+        raise NoPlanError(f"{listed(core)} cannot hold{' together' if len(core) > 1 else ''}.")
     quick = domain.quick_plan(scene, goals, SECONDS)
     if quick and _works(physics, state, quick[0], goals):
         return Plan(tuple(quick[0]), quick[1])
-    if core := clash(domain, physics.fixed, goals):
-        raise NoPlanError(f"{listed(core)} cannot hold{' together' if len(core) > 1 else ''}.")
     return _search(physics, state, goals, progress)
 
 

@@ -70,9 +70,9 @@ class Reader:
         for kind, tests in phrases.items():
             found = [test for phrase, test in tests.items() if _within(phrase, words)][:12]
             guesses += map(Fact, found) if kind == SCENE else self._clauses(kind, found, _numbers(words))
-        wanted = _without_and(words)
-        shapes = {wanted, ("some", *wanted), tuple(word for word in wanted if word != "are")}
-        return next((rule for rule in guesses if _without_and(tokens(english(rule))) in shapes), None)
+        said = {tokens(english(rule)): rule for rule in reversed(guesses)}
+        loosely = {_without_and(phrase): rule for phrase, rule in said.items()}
+        return said.get(words) or loosely.get(_without_and(words)) or loosely.get(("some", *_without_and(words)))
 
     def _clauses(self, kind: Kind, found: list[Test], numbers: list[int]) -> Iterator[Rule]:
         bodies = [body for size in range(4) for body in product(found[: 12 if size < 3 else 6], repeat=size)]

@@ -64,9 +64,8 @@ def transfer():
                     results += trial.episodes()
                     fewest += trial.fewest
                 success, steps = np.mean([(result.success, result.steps) for result in results], axis=0)
-                print(
-                    f"{user}, {blocks} blocks, {name}: {success:.0%} success, steps / fewest {steps / np.mean(fewest):.2f}"
-                )
+                ratio = steps / np.mean(fewest)
+                print(f"{user}, {blocks} blocks, {name}: {success:.0%} success, in {ratio:.2f} times the fewest moves")
 
 
 if __name__ == "__main__":

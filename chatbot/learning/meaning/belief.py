@@ -101,7 +101,7 @@ class Belief:
 
     def _spared(self, bits: Bits, rejected: Bits) -> Floats:
         chunks = np.array_split(bits, len(bits) // 4096 + 1)
-        return np.where(np.concatenate([alike(c, rejected, self.space.scenes) for c in chunks]) >= 1e-9, 1)
+        return np.where(np.concatenate([alike(c, rejected, self.space.scenes) for c in chunks]), 1e-9, 1)
 
     def _catch_up(self) -> None:
         """Score the rows that have joined the space since the last look."""

@@ -1,5 +1,7 @@
 """Blocks scenes as ASCII, and as sentences."""
 
+from textwrap import wrap
+
 from kb.domains.blocks.towers import Towers, colours_of, towers_of
 from kb.pictures import Picture, Row, Span, padded, width_of
 from kb.scenes import Scene
@@ -19,7 +21,9 @@ def draw(scene: Scene, width: int) -> Picture:
         length = next(n for n in range(1, 99) if len({name[:n] for name in names}) == len(names))
         shown = {name: name[:length] for name in names}
         labels = _labels(towers, colours, shown)
-        legend = [tuple(Span(f"{short}={name} ") for name, short in shown.items())] if names else []
+        legend = [
+            (Span(line),) for line in wrap(" ".join(f"{short}={name}" for name, short in shown.items()), width - 2)
+        ]
     per_shelf = max(1, (width + 1) // _pitch(labels))
     shelves = [towers[start : start + per_shelf] for start in range(0, len(towers), per_shelf)]
     return (*(row for shelf in shelves for row in _shelf(shelf, labels, colours)), *legend)

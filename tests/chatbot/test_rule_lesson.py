@@ -1,0 +1,138 @@
+import random
+import zlib
+
+import numpy as np
+import pytest
+
+from chatbot.experiments.lessons import School, teach
+from chatbot.learning.meaning.agent import RuleAgent
+from chatbot.learning.meaning.bits import unpacked
+from chatbot.wiring import open_session
+from kb.progress import quietly
+from kb.setup import Setup
+from sessions.events import Asked, Learned, Note, Shown
+from tests.support import concept, converse, only, rule, teacher
+
+
+def notes(events):
+    return " ".join(event.text for event in only(Note, events))
+
+
+def test_bulk_evaluation_agrees_with_the_judge(rule_agent):
+    space, _ = rule_agent.prepare(quietly)
+    space.reset()
+    forms = space.recipes[:, 0]
+    rng = np.random.default_rng(0)
+    for row in [row for form in np.unique(forms) for row in rng.choice(np.flatnonzero(forms == form), 8)]:
+        meaning = space.rule(space.recipes[row])
+        assert (unpacked(space.bits[row], space.scenes) == space.pool.judge.holds(meaning)).all(), meaning
+
+
+@pytest.mark.parametrize(
+    "meaning",
+    [
+        "every tower has a green base",
+        "exactly 1 tower has at least 3 blocks and a blue top",
+        "more blocks are green than red",
+        "b is on a",
+        "there are at most 2 towers, and some tower has red directly on blue",
+    ],
+)
+def test_it_learns_from_short_questions(chat, store, pool, meaning):
+    session, user = chat(), teacher(pool, meaning)
+    events = converse(session, session.start("wug"), user)
+    questions, learned = [event.question for event in only(Asked, events)], store.words.get("wug")
+    assert user.grade(learned.meaning) >= 0.98
+    assert learned.confidence >= 0.9
+    assert len(set(questions)) == len(questions) <= 30
+    assert all(len(question.text) <= 140 for question in questions)
+    truth = dict(zip(pool.scenes, pool.judge.holds(rule(pool.domain, meaning)), strict=True))
+    assert all(truth[each] for each in learned.instances)
+    assert [truth[shown.scene] for shown in only(Shown, events)] == [True, False, True, False]
+
+
+def test_it_survives_a_wrong_answer_and_names_it(chat, pool):
+    session, user, count = chat(), teacher(pool, "some tower has at least 3 blocks"), iter(range(1, 99))
+    events = converse(
+        session, session.start("wug"), lambda q: {"yes": "no", "no": "yes"}[user(q)] if next(count) == 3 else user(q)
+    )
+    assert only(Learned, events)[0].text == "some tower has at least 3 blocks"
+    assert "I doubt answer 3 " in notes(events)
+
+
+def test_dont_know_changes_no_weight(chat):
+    session = chat()
+    first = only(Asked, session.start("wug"))[0].question
+    before = session.say("/guess")
+    assert only(Asked, session.tell("dontKnow"))[0].question != first
+    assert session.say("/guess") == before
+    assert "A yes would point to" in notes(session.say("/why"))
+
+
+def test_it_admits_when_nothing_fits(chat, store):
+    def whim(question):
+        return "yes" if question.scene and zlib.crc32(str(sorted(question.scene.facts)).encode()) % 2 else "no"
+
+    session = chat()
+    (learned,) = only(Learned, converse(session, session.start("wug"), whim))
+    assert learned.confidence < 0.5
+    assert "no rule" in learned.text
+    assert store.words.get("wug").rule is None
+    assert store.words.get("wug").instances
+
+
+@pytest.mark.parametrize(("hint", "expected"), [("It's about the tops", True), ("tops don't matter", False)])
+def test_hints(chat, hint, expected):
+    session = chat()
+    list(session.start("wug"))
+    session.say(hint)
+    assert all(("top" in note.text) == expected for note in session.say("/guess")[:3])
+
+
+def test_known_words_make_a_join_cheap_and_keep_their_meaning(chat, store, pool):
+    tall, tidy = "some tower has at least 3 blocks", "every tower has a red top"
+    user = teacher(pool, f"{tall}, and {tidy}")
+    _, alone = teach(chat(), "first", user)
+    store.words.forget("first", "blocks")
+    store.words.merge([concept(pool.domain, "tall", tall), concept(pool.domain, "tidy", tidy)])
+    session = chat()
+    both, questions = teach(session, "both", user)
+    assert questions <= alone / 2
+    assert both.text in ('it is "tall", and it is "tidy"', 'it is "tidy", and it is "tall"')
+    assert '"both": built on "tall", and unchanged' in notes(session.say("/forget tall"))
+    assert user.grade(store.words.get("both").meaning) == 1
+
+
+def test_someone_who_cannot_answer_abstract_questions_is_shown_scenes(chat, store, pool):
+    shares = []
+    for seed in range(4):
+        session = chat(seed=seed)
+        events = converse(session, session.start("wug"), teacher(pool, "every tower has a red top", unsure=1))
+        shares.append(np.mean([asked.question.kind == "applies" for asked in only(Asked, events)]))
+        store.words.forget("wug", "blocks")
+    assert shares[0] > 0.1 > shares[-1]
+
+
+def test_given_scenes_are_the_only_ones_shown(store, blocks, pool):
+    given = random.Random(0).sample(pool.scenes, 150)
+    session = open_session(store, blocks, Setup(), RuleAgent(blocks, 0, given), 0, given)
+    events = converse(session, session.start("wug"), teacher(pool, "some block is red"))
+    shown = {getattr(getattr(event, "question", event), "scene", None) for event in events} - {None}
+    assert len(shown) > 4
+    assert shown <= set(given)
+
+
+def test_a_persons_own_example_is_evidence(chat, store):
+    session = chat()
+    list(session.start("wug"))
+    session.say("/table")
+    session.say("that's it")
+    session.say("that's all of them")
+    assert store.words.get("wug").instances == (session.table,)
+    assert store.words.get("wug").rule is None
+
+
+def test_words_that_are_lists_of_arrangements():
+    results = list(School(Setup(blocks=4), "complex-towers").lessons(3, 0))
+    assert [result.reward for result in results] == [1, 1, 1]
+    assert sum(result.steps for result in results) <= 3 * 4 * 8

@@ -1,0 +1,117 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from chatbot.experiments.lessons import School
+from kb.errors import InputError, RuleError
+from kb.setup import SHIPPED, Setup
+from kb.things import read_things
+from kb.vetting import open_domain, vet
+from tests.support import concept
+
+GARDEN = Path(__file__).parent / "data" / "garden.lp"
+
+
+@pytest.fixture
+def pantry(tmp_path):
+    """The template, with a line added to the end of its rules."""
+    folder = shutil.copytree(SHIPPED / "template", tmp_path / "pantry")
+    text = (folder / "domain.lp").read_text()
+
+    def edited(extra="", old="", new=""):
+        (folder / "domain.lp").write_text(text.replace(old, new) + extra, encoding="utf-8")
+        return Setup(str(folder))
+
+    edited.last_line = text.count("\n") + 1
+    return edited
+
+
+@pytest.mark.parametrize("name", ["blocks", "rota", "seating", str(SHIPPED / "template")])
+def test_shipped_domains_pass_their_own_check(name):
+    assert vet(Setup(name)) == []
+
+
+@pytest.mark.parametrize("name", ["rota", "seating"])
+def test_sketches_are_valid_and_varied(name):
+    domain = open_domain(Setup(name))
+    sketches = domain.sketches(60, 0)
+    assert domain.faults(sketches) == {}
+    assert len(set(sketches)) > 55
+    assert sketches == open_domain(Setup(name)).sketches(60, 0)
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        ("a :- b(.", "syntax error"),
+        ("label(“top”).", "straight quotes"),
+        ("item(café).", "straight quotes"),
+        ("has(I, odd) :- not stored(I,top).", "nothing in the body gives I a value"),
+        ("has(I, odd) :- storde(I,top).", "storde/2 is used, but nothing defines"),
+        (":- item(tea).", "no valid scene"),
+        ("#script (python)\nprint(1)\n#end.", "#script is not allowed"),
+        ('#include "../outside.lp".', "#include may only name a file inside"),
+        ("#include <incmode>.", "#include may only name a file inside"),
+    ],
+)
+def test_faults_are_reported_with_file_and_line(pantry, extra, message):
+    with pytest.raises(RuleError, match=rf"domain\.lp:{pantry.last_line}\b.*{message}"):
+        open_domain(pantry(extra))
+
+
+def test_a_missing_predicate_is_named(pantry):
+    with pytest.raises(RuleError, match="possible/1 is missing"):
+        open_domain(pantry(old="possible(", new="allowed("))
+
+
+def test_endless_grounding_is_stopped(pantry):
+    with pytest.raises(RuleError, match="never stops grounding"):
+        vet(pantry("n(0). n(N+1) :- n(N). has(I, big) :- item(I), n(-1)."), seconds=3)
+
+
+def test_a_bom_crlf_and_includes_are_fine(pantry):
+    setup = pantry('#include "more/extra.lp". % café “quoted”\r\n')
+    (setup.path / "more").mkdir()
+    (setup.path / "more" / "extra.lp").write_text("\ufeffforbidden(put(tea,top)).\r\n", encoding="utf-8")
+    assert "forbidden(put(tea,top))" in open_domain(setup).program.text()
+
+
+def test_a_word_is_reported_when_its_rules_change_and_only_then(pantry):
+    stored = concept(open_domain(pantry()), "full", "some shelf holds at least 3 items")
+    assert stored.fits(open_domain(pantry("% a remark\nhas(I, odd) :- item(I).", "holds #", "carries #")))
+    with pytest.raises(InputError, match="no longer fits"):
+        stored.require_fit(open_domain(pantry(old="N = #count { I : stored(I,S) }", new="N = #count { I : item(I) }")))
+
+
+def test_a_domain_written_from_the_manual_is_learned(tmp_path):
+    assert len(GARDEN.read_text().splitlines()) < 60
+    (user := tmp_path / "user.txt").write_text("means: @GARDEN@")
+    (result,) = School(Setup(str(GARDEN)), str(user)).lessons(1, 0)
+    assert result.success
+
+
+def test_things_are_read_as_people_save_them(tmp_path):
+    (clean := tmp_path / "a.toml").write_text('[person]\n"Zoë O\'Neil" = {role = "nurse"}\nSam = {}', encoding="utf-8")
+    (messy := tmp_path / "b.CSV").write_bytes(
+        "\ufeffPerson, Role \r\n\r\n Zoe\u0308 O'Neil ,Nurse\r\nSAM,\r\n,\r\n".encode()
+    )
+    assert read_things(messy).facts() == read_things(clean).facts()
+    assert 'trait("zoë o\'neil",role,nurse)' in read_things(clean).facts()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "person;role\nAnn;nurse", "separated by commas"),
+        ("a.csv", "person\nAnn\nann", "listed twice"),
+        ("a.csv", "person\nAnn,nurse", "more cells"),
+        ("a.csv", "dog\nRex", "but no dog"),
+        ("a.toml", "day = 100000000000", "1 to 60"),
+        ("a.toml", "day = ", "Invalid value"),
+    ],
+)
+def test_bad_things_are_explained(tmp_path, name, text, message):
+    (path := tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        open_domain(Setup("rota", things=path))

@@ -1,0 +1,124 @@
+import json
+from dataclasses import replace
+from functools import cache
+
+import pytest
+from hypothesis import given, settings, strategies
+
+from kb.codec import decode, encode
+from kb.meanings.asp import program
+from kb.meanings.english import english
+from kb.meanings.judge import Judge
+from kb.meanings.reading import Reader
+from kb.meanings.rules import SCENE, Alike, Compare, Count, Every, Fact, Join, Known, OneOf, Rule
+from kb.meanings.vocabulary import Vocabulary
+from kb.setup import Setup
+from kb.terms import as_facts
+from kb.vetting import open_domain
+from tests.support import answer_sets, coloured, rule, scene, scenes
+
+
+@cache
+def world(name):
+    domain = open_domain(Setup(name))
+    return domain, Vocabulary(domain), domain.sketches(12, 5)
+
+
+@cache
+def rules(name):
+    _, vocabulary, sketches = world(name)
+    pick, flag, small = strategies.sampled_from, strategies.booleans(), strategies.integers(0, 3)
+
+    def tests(kind):
+        by_type = {}
+        for test, _, _ in vocabulary.tests(kind, lambda _: range(4)):
+            by_type.setdefault(type(test), []).append(test)
+        return strategies.one_of(*map(pick, by_type.values()))
+
+    clauses = [strategies.builds(Fact, tests(SCENE)), strategies.just(OneOf((tuple(sorted(sketches[0].state)),)))]
+    for kind in [kind for kind in vocabulary.kinds if kind != SCENE]:
+        own, some = strategies.just(kind), strategies.lists(tests(kind), max_size=2).map(tuple)
+        clauses.append(strategies.builds(Count, own, some, pick(["=", ">=", "<=", "even", "odd"]), small))
+        clauses.append(strategies.builds(Every, own, some, some, flag))
+        clauses.append(strategies.builds(Compare, own, some, pick(["=", ">", ">="]), some))
+        for declared in [each for each in vocabulary.compared if each.kind == kind][:2]:
+            numeric = declared.feature.term in {each.feature.term for each in vocabulary.numbers}
+            margin = small if numeric else strategies.just(0)
+            clauses.append(strategies.builds(Alike, own, some, strategies.just(declared.feature), margin, flag))
+    clause = strategies.one_of(clauses)
+    known = strategies.builds(Known, strategies.just('it\'s "漂亮" *%'), strategies.just(1), clause, flag)
+    return clause | strategies.builds(Join, clause | known, pick(["and", "or"]), clause)
+
+
+@pytest.mark.parametrize("name", ["blocks", "rota", "seating"])
+@settings(max_examples=90)
+@given(data=strategies.data())
+def test_the_evaluator_and_the_asp_agree(name, data):
+    (domain, _, sketches), meaning = world(name), data.draw(rules(name))
+    inputs = " ".join(f"#defined {predicate}/{arity}." for predicate, arity in domain.program.shown)
+    text = (
+        f"{program(domain, [('holds', meaning)])}\n{inputs} #defined irrl_has/2. #defined irrl_value/3. #show holds/0."
+    )
+    by_clingo = [answer_sets(text + as_facts(each.facts), limit=2) for each in sketches[:6]]
+    assert all(len(found) == 1 for found in by_clingo)
+    assert [bool(found[0]) for found in by_clingo] == list(Judge.of(domain, sketches[:6], meaning).holds(meaning))
+
+
+@given(data=strategies.data())
+def test_rules_survive_json(data):
+    meaning = data.draw(rules("blocks"))
+    assert decode(Rule, json.loads(json.dumps(encode(meaning)))) == meaning
+
+
+PLAIN = {
+    "every tower has a red top": lambda s: all(t[-1] == "red" for t in s),
+    "exactly 2 towers have at least 2 blocks": lambda s: sum(len(t) >= 2 for t in s) == 2,
+    "the number of towers is even": lambda s: len(s) % 2 == 0,
+    "more blocks are red than blue": lambda s: sum(t.count("red") - t.count("blue") for t in s) > 0,
+    "all towers have the same height": lambda s: len({len(t) for t in s}) == 1,
+    "every block that is blue is on the table": lambda s: all("blue" not in t[1:] for t in s),
+    "some tower has red somewhere above blue": lambda s: any("blue" in t and "red" in t[t.index("blue") :] for t in s),
+    "some tower has a green block second from the top": lambda s: any(t[-2:-1] == ["green"] for t in s),
+    "some tower is identical to another tower": lambda s: len(set(map(tuple, s))) < len(s),
+    "no tower shares its base colour with another tower": lambda s: len({t[0] for t in s}) == len(s),
+    "some tower has more red blocks than green blocks": lambda s: any(t.count("red") > t.count("green") for t in s),
+    "there is exactly 1 tower, or no block is red": lambda s: len(s) == 1 or all("red" not in t for t in s),
+    "some tower is the tallest (or tied for it) and has a blue base": lambda s: any(
+        t[0] == "blue" and len(t) == max(map(len, s)) for t in s
+    ),
+}
+
+
+@pytest.mark.parametrize("text", PLAIN)
+def test_english_says_what_the_rule_does(pool, text):
+    meaning = rule(pool.domain, text)
+    assert english(meaning) == text
+    assert list(pool.judge.holds(meaning)) == [PLAIN[text](coloured(each)) for each in pool.scenes]
+
+
+def test_rules_are_read_as_people_type_them(blocks):
+    assert rule(blocks, "  All towers have RED tops.") == rule(blocks, "every tower has a red top")
+    assert rule(blocks, "two towers have three blocks") == rule(blocks, "exactly 2 towers have exactly 3 blocks")
+    assert Reader(Vocabulary(blocks)).rule("some tower has a purple hat") is None
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "expected"),
+    [
+        ("three", "four", "some tower has at least 3 blocks and a red top"),
+        ("blue", "red", "some tower has at least 4 blocks and a blue top"),
+        ("base", "top", "some tower has at least 4 blocks and a red base"),
+        ("every", "some", "every tower has at least 4 blocks and a red top"),
+        ("exactly", "at least", "some tower has exactly 4 blocks and a red top"),
+    ],
+)
+def test_corrections(blocks, right, wrong, expected):
+    before = rule(blocks, "some tower has at least 4 blocks and a red top")
+    assert english(Reader(Vocabulary(blocks)).corrected(before, right, wrong)) == expected
+
+
+@given(drawn=scenes())
+def test_a_list_matches_by_on_facts_alone(blocks, drawn):
+    meaning = OneOf((tuple(sorted(drawn.state)),))
+    candidates = [replace(drawn, fixed=frozenset()), scene("z")]
+    assert list(Judge.of(blocks, candidates, meaning).holds(meaning)) == [True, False]

@@ -1,0 +1,109 @@
+"""An independent blocks world, and teachers made of it."""
+
+import random
+from itertools import permutations, product
+
+import clingo
+from hypothesis import strategies
+
+from kb.concepts import Concept
+from kb.domains.blocks.towers import colours_of, scene_of, towers_of
+from kb.meanings.asp import basis
+from kb.meanings.reading import Reader
+from kb.meanings.vocabulary import Vocabulary
+from sessions.events import Asked
+from sessions.scripted.script import Script
+from sessions.scripted.teachers import Teacher, rule_meaning
+
+COLOURS = ("red", "green", "blue")
+
+
+def scene(text, colours=""):
+    """From "ab c": towers bottom first, with a colour's initial for each block in the same order."""
+    names = text.replace(" ", "")
+    shades = {name: next(c for c in COLOURS if c[0] == initial) for name, initial in zip(names, colours, strict=False)}
+    return scene_of([list(tower) for tower in text.split()], shades)
+
+
+def stacked(names, cuts):
+    return "".join(name + " " * cut for name, cut in zip(names, cuts, strict=False))
+
+
+@strategies.composite
+def scenes(draw, most=7, size=None):
+    size = size or draw(strategies.integers(1, most))
+    cuts = draw(strategies.lists(strategies.booleans(), min_size=size, max_size=size))
+    colours = draw(strategies.text("rgb", min_size=size, max_size=size))
+    return scene(stacked(draw(strategies.permutations("abcdefghijkl"[:size])), cuts), colours)
+
+
+def all_states(names):
+    cuts = list(product([0, 1], repeat=len(names)))
+    return sorted({scene(stacked(order, cut)).state for order in permutations(names) for cut in cuts}, key=sorted)
+
+
+def successors(state):
+    """move -> next state, with no help from the product."""
+    under = dict(atom[3:-1].split(",") for atom in state)
+    clear = [block for block in under if block not in under.values()]
+    return {
+        f"stack({block},{place})": state - {f"on({block},{under[block]})"} | {f"on({block},{place})"}
+        for block in clear
+        for place in [*clear, "table"]
+        if place not in (block, under[block])
+    }
+
+
+def fewest_moves(state, goals):
+    frontier, seen = {state}, {state}
+    for distance in range(30):
+        if any(goals <= each for each in frontier):
+            return distance
+        frontier = {after for each in frontier for after in successors(each).values()} - seen
+        seen |= frontier
+    return None
+
+
+def coloured(drawn):
+    colours = colours_of(drawn)
+    return [[colours.get(block) for block in tower] for tower in towers_of(drawn)]
+
+
+def answer_sets(program, limit=1):
+    """By plain clingo, which must have nothing to warn of."""
+    messages, found = [], []
+    control = clingo.Control([str(limit)], logger=lambda _, message: messages.append(message))
+    control.add(program)
+    control.ground()
+    control.solve(on_model=lambda model: found.append(model.symbols(shown=True)))
+    assert not messages
+    return found
+
+
+def rule(domain, text):
+    found = Reader(Vocabulary(domain)).rule(text)
+    assert found, text
+    return found
+
+
+def concept(domain, word, text, instances=()):
+    meaning = rule(domain, text)
+    return Concept(domain.name, word, 1, tuple(instances), meaning, 0.97, basis(domain, meaning))
+
+
+def teacher(pool, text, seed=0, **faults):
+    meaning = rule_meaning(pool.domain, rule(pool.domain, text))
+    return Teacher(meaning, pool, Script("wug", **faults), random.Random(seed))
+
+
+def only(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def converse(session, events, answer):
+    """Answers until there is no question, and returns every event."""
+    events = latest = list(events)
+    while asked := only(Asked, latest):
+        latest = session.tell(answer(asked[-1].question))
+        events = events + latest
+    return events

@@ -1,0 +1,63 @@
+import re
+import shlex
+from collections import Counter
+
+import pytest
+
+from kb.setup import Setup
+from kb.vetting import vet
+from sessions.commands import COMMANDS
+from tests.processes import ROOT
+from tests.support import answer_sets, rule
+
+PAGES = {page.name: page for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+
+
+def text(name):
+    return PAGES[name].read_text(encoding="utf-8")
+
+
+def code(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", text(name), re.DOTALL)
+
+
+@pytest.mark.parametrize("name", sorted(PAGES))
+def test_links_lead_somewhere(name):
+    for target in re.findall(r"\]\(([^)#]+)", text(name)):
+        assert (PAGES[name].parent / target).exists(), target
+
+
+def test_the_command_table_is_current():
+    assert "\n".join(f"| `{command.usage}` | {command.help} |" for command in COMMANDS.values()) in text("chat.md")
+
+
+@pytest.mark.parametrize(
+    "example", [*code("programs.md", "python"), *code("paper.md", "python")], ids=["api", "gym", "paper"]
+)
+def test_python_examples_run(example):
+    names = {}
+    exec(example, names)
+    assert names.keys() & {"tall", "observation", "results"}
+
+
+def test_the_example_rules_can_be_said(blocks):
+    examples = re.findall(r"^\|.*\| `([^`\"]+)` \|$", text("rules.md"), re.MULTILINE)
+    assert len([rule(blocks, example) for example in examples]) == 10
+
+
+def test_the_background_rules_example(tmp_path):
+    (path := tmp_path / "rules.lp").write_text(code("domains.md", "prolog")[0])
+    assert vet(Setup(rules=(path,))) == []
+
+
+def test_the_worked_example_gives_only_fair_rotas(cli):
+    teach, export, solve = (shlex.split(line) for line in code("domains.md", "sh")[0].splitlines())
+    assert cli(*teach[1:]).code == 0
+    constraint, roster = cli(*export[1:-2]).out, (ROOT / solve[3]).read_text()
+
+    def heaviest_loads(program):
+        return [max(Counter(atom.arguments[0] for atom in rota).values()) for rota in answer_sets(program, 200)]
+
+    assert heaviest_loads(roster + constraint) == [3] * 200
+    assert max(heaviest_loads(roster)) > 3
+    assert not answer_sets(roster + constraint + ":- not works(ann,D,early), D = 1..4.")
