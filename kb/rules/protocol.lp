@@ -16,7 +16,7 @@ terminates(R, partnersTurn) :- reply(R).
 % A question stays open until the reply, and is remembered with its answer until the agent's next act.
 initiates(ask(Q), asked(Q)) :- topic(Q).
 asking(Q) :- holdsAt(asked(Q),0).
-clipped(asked(Q)) :- asking(Q).
+terminates(R, asked(Q)) :- asking(Q), reply(R).
 initiates(tell(A), heard(Q,A)) :- asking(Q), answer(A).
 acted :- agentActs(_).
 clipped(heard(Q,A)) :- holdsAt(heard(Q,A),0), acted.

@@ -86,7 +86,7 @@ def test_a_word_is_reported_when_its_rules_change_and_only_then(pantry):
 
 def test_a_domain_written_from_the_manual_is_learned(tmp_path):
     assert len(GARDEN.read_text().splitlines()) < 60
-    (user := tmp_path / "user.txt").write_text("means: @GARDEN@")
+    (user := tmp_path / "user.txt").write_text("means: no plant is a herb and gets the sun")
     (result,) = School(Setup(str(GARDEN)), str(user)).lessons(1, 0)
     assert result.success
 
