@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Literal, Self
@@ -18,7 +17,7 @@ from kb.exports.formats import export
 from kb.meanings.asp import program
 from kb.meanings.pool import Pool
 from kb.scene_files import checked_scene
-from kb.setup import Setup
+from kb.setup import File, Setup
 from kb.store.database import Database, default_path
 from kb.store.store import Store
 from kb.vetting import open_domain
@@ -29,7 +28,6 @@ from sessions.scripted.teachers import Teacher
 __all__ = ["Ask", "IrrlError", "KnowledgeBase", "SceneData", "Word", "default_path"]
 
 SceneData = dict[str, Any]  # a scene in its domain's JSON form
-File = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -61,12 +59,10 @@ class KnowledgeBase:
         user: str | None = None,
         domain: File = "blocks",
         things: File | None = None,
-        rules: Iterable[File] = (),
+        rules: File | Iterable[File] = (),
         colours: Iterable[str] = (),
     ) -> None:
-        self._setup = Setup(
-            str(domain), None, tuple(colours), Path(things) if things else None, tuple(map(Path, rules))
-        )
+        self._setup = Setup.of(domain, None, colours, things, rules)
         self._domain = open_domain(self._setup)
         self._store = Store(Database(None if path is None else Path(path)), user)
         self._agent = RuleAgent(self._domain, 0)

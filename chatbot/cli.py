@@ -76,7 +76,8 @@ def main(arguments: list[str] | None = None) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        return _complain(error.format_message(), MISUSED)
+        advice = " To teach a word, use --word." * error.message.startswith("No such command")
+        return _complain(error.format_message() + advice, MISUSED)
     except IrrlError as error:
         return _complain(str(error), FAILED)
     except KeyboardInterrupt:

@@ -3,8 +3,6 @@
 import random
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -13,7 +11,7 @@ import numpy.typing as npt
 
 from chatbot.experiments.trials import paper_condition, partner_for
 from kb.errors import InputError
-from kb.setup import Setup
+from kb.setup import File, Setup
 from kb.terms import Term
 from kb.vetting import open_domain
 from sessions.episodes.loop import Episode, View, start
@@ -48,14 +46,14 @@ class TeachingEnv(gymnasium.Env[Bits, np.int64]):
         self,
         teacher: str = "low",
         *,
-        domain: str | PathLike[str] = "blocks",
+        domain: File = "blocks",
         blocks: int | None = None,
-        things: str | PathLike[str] | None = None,
-        rules: Iterable[str | PathLike[str]] = (),
+        things: File | None = None,
+        rules: File | Iterable[File] = (),
         max_steps: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        setup = Setup(str(domain), blocks, (), Path(things) if things else None, tuple(map(Path, rules)))
+        setup = Setup.of(domain, blocks, (), things, rules)
         self._condition = paper_condition(teacher, setup)
         self._domain, self._max_steps = open_domain(setup), max_steps or self._condition.max_steps
         self._table, self._rng = self._domain.table(random.Random(0)), random.Random(0)

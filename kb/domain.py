@@ -14,7 +14,7 @@ from kb.pictures import Picture, as_text, grid
 from kb.sampling import Sampler
 from kb.scenes import Scene, State, checked_facts
 from kb.symmetry import Shape
-from kb.terms import Term, arguments_of, as_facts, firsts, natural_order, parts, quoted, term, unquoted
+from kb.terms import Term, arguments_of, as_facts, natural_order, parts, quoted, term, unquoted
 from kb.text import tidy
 
 
@@ -92,8 +92,9 @@ class Domain:
         facts = " ".join(
             f"{in_context(atom, at)}." for at, scene in enumerate(scenes) for atom in (*scene.facts, *now(scene.state))
         )
-        program = f"{self.rules('invalid/1', 'validity').lifted()}\n_context(0..{len(scenes) - 1}). {facts}"
-        reasons = arguments_of(derived(program + showing("invalid/2")), "invalid")
+        program = f"{self.rules('invalid/1 _stray/1', 'validity').lifted()}\n_context(0..{len(scenes) - 1}). {facts}"
+        found = derived(program + showing("invalid/2", "_stray/2"))
+        reasons = arguments_of(found, "_stray") + arguments_of(found, "invalid")
         return {int(at): self.say(reason) for reason, at in reversed(reasons)}
 
     def scene_from_json(self, data: Any) -> Scene:
@@ -152,12 +153,8 @@ class Domain:
         return len(scene.state)
 
     def scramble(self, scene: Scene, rng: random.Random) -> State:
-        """Another random arrangement of the table's things."""
-        return self._scrambler.varied(rng) if scene.fixed == self.fixed else scene.state
-
-    @cached_property
-    def _scrambler(self) -> Sampler:
-        return self.sampler(0)
+        """Another random arrangement of the table's things. A used solver would not give it again for this seed."""
+        return self.sampler(rng.randrange(2**31)).varied(rng) if scene.fixed == self.fixed else scene.state
 
     def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
         """Moves to the goals and whether they are the fewest, if the domain knows better than general search."""
@@ -169,9 +166,6 @@ class Domain:
     def named_users(self) -> dict[str, Path]:
         """The scripted users that come with the domain."""
         return {file.stem: file for file in sorted((self.folder / "users").glob("*.*"))}
-
-    def directions(self, scene: Scene) -> list[Term]:
-        return firsts(self.query(scene, "direction/2"), "direction")
 
 
 def _default_cell(fluent: Term) -> tuple[Term, ...]:

@@ -16,6 +16,10 @@ from kb.text import listed
 
 SECONDS = 3.0
 _STATE = "\n#show. #show F : holdsAt(F,0)."
+_ONE_MOVE = """
+1 { _tried(M) : legal(M) } 1. happens(M) :- _tried(M).
+#show. #show F : _goal(F), holdsAt(F,1), not holdsAt(F,0).
+"""
 _LONGEST_DETOUR = 4
 
 
@@ -32,6 +36,13 @@ def _aims(goals: Iterable[Term], shunned: Iterable[Term] = ()) -> str:
 def can_hold(domain: Domain, fixed: frozenset[Term], goals: Iterable[Term], shunned: Iterable[Term] = ()) -> bool:
     """Whether some valid scene has all the goals and none of the shunned fluents."""
     return bool(answer_sets(domain.arrangements(fixed) + _aims(goals, shunned) + "#show."))
+
+
+def must_hold(domain: Domain, fixed: frozenset[Term], goals: Iterable[Term], shunned: Iterable[Term]) -> State:
+    """The fluents of every valid scene that has all the goals and none of the shunned fluents."""
+    program = domain.arrangements(fixed) + _aims(goals, shunned) + _STATE
+    narrowing = answer_sets(program, 0, "--enum-mode=cautious")
+    return narrowing[-1] if narrowing else frozenset()
 
 
 def clash(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
@@ -73,7 +84,19 @@ def plan(physics: Physics, state: State, goals: frozenset[Term], progress: Progr
     quick = domain.quick_plan(scene, goals, SECONDS)
     if quick and _works(physics, state, quick[0], goals):
         return Plan(tuple(quick[0]), quick[1])
+    if barred := _barred(domain, physics.fixed, goals - state):
+        raise NoPlanError(f"The rules forbid every move that brings about {listed(barred, 'or')}.")
     return _search(physics, state, goals, progress)
+
+
+def _barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
+    """Goals that no legal move brings about in any scene. A search for plans could only tell by running out of time."""
+    if not domain.program.defining(("forbidden", 1, None)):
+        return []
+    rules = (domain.rules("holdsAt/2 legal/1", "arrange", "events", "moves") + domain.bridge).text()
+    facts = as_facts([*fixed, *(f"_goal({goal})" for goal in goals)])
+    found = search(f"{rules}\n{facts}\n{_ONE_MOVE}", SECONDS, "--enum-mode=brave", "--models=0")
+    return sorted(goals - (found.atoms or frozenset())) if found.finished else []
 
 
 def _works(physics: Physics, state: State, moves: list[Term], goals: frozenset[Term]) -> bool:

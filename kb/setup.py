@@ -1,7 +1,9 @@
 """From a user's choice of domain, things and extra rules to a Domain."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from os import PathLike, fspath
 from pathlib import Path
 
 from kb.domain import Domain
@@ -16,6 +18,8 @@ from kb.things import Things, read_things
 SHIPPED = Path(__file__).parent / "domains"
 SHIPPED_NAMES = ("blocks", "rota", "seating")
 
+File = str | PathLike[str]
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -26,6 +30,18 @@ class Setup:
     colours: tuple[str, ...] = ()
     things: Path | None = None  # a CSV or TOML file of names and attributes
     rules: tuple[Path, ...] = ()  # background knowledge
+
+    @staticmethod
+    def of(
+        domain: File, blocks: int | None, colours: Iterable[str], things: File | None, rules: File | Iterable[File]
+    ) -> "Setup":
+        """From a programmer's arguments, where one file or "red,blue" may stand for a list."""
+        palette = colours.split(",") if isinstance(colours, str) else colours
+        try:
+            files = tuple(map(Path, [rules] if isinstance(rules, str | PathLike) else rules))
+            return Setup(fspath(domain), blocks, tuple(palette), Path(things) if things else None, files)
+        except TypeError as error:
+            raise InputError("The domain, things and rules are given as names or paths of files.") from error
 
     @property
     def is_shipped(self) -> bool:
@@ -48,7 +64,9 @@ class Setup:
 def sources_of(setup: Setup) -> Sources:
     files = sorted(setup.path.glob("*.lp")) if setup.path.is_dir() else [setup.path]
     if not setup.path.exists():
-        raise InputError(f"There is no domain {setup.domain}. Give a path, or {listed([*SHIPPED_NAMES], 'or')}.")
+        raise InputError(
+            f"There is no domain {setup.domain}. Give --domain a path, or {listed([*SHIPPED_NAMES], 'or')}."
+        )
     if not files:
         raise InputError(f"{setup.path} holds no .lp file.")
     sources = read_sources(files, setup.folder)

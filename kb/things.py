@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import tomllib
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,18 @@ class Things:
             for position, (name, attributes) in enumerate(members.items(), 1):
                 atoms += [term(kind, named(name)), term("position", kind, named(name), position)]
                 atoms += [term("trait", named(name), named(key), named(value)) for key, value in attributes.items()]
+        return atoms + self._labels()
+
+    def _labels(self) -> list[Term]:
+        """How to call someone with each value. "Yes", "3" or a value of two columns says nothing on its own."""
+        rows = [row for members in self.kinds.values() for row in members.values()]
+        pairs = sorted({(named(key), named(value)) for row in rows for key, value in row.items()})
+        columns = Counter(value for _, value in pairs)
+        atoms = []
+        for key, value in pairs:
+            vague = columns[value] > 1 or not any(map(str.isalpha, value))
+            label = {"yes": key, "true": key, "no": f'("non-",{key})', "false": f'("non-",{key})'}.get(value)
+            atoms.append(term("called", key, value, label or (f'({key}," ",{value})' if vague else value)))
         return atoms
 
     def spellings(self) -> dict[Term, str]:

@@ -1,6 +1,7 @@
 """Opening a domain safely. Grounding cannot be interrupted, so a user's rules are first tried in a child process."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -42,6 +43,9 @@ def vet(setup: Setup, seconds: float = SECONDS) -> list[str]:
         raise RuleError(f"{named}: the rules take more than {seconds:g} seconds. {endless}") from error
     if child.returncode == REFUSED:
         raise RuleError(child.stdout.strip())
+    if child.returncode > 0 and not re.search("MemoryError|bad_alloc|memory", child.stderr):
+        *_, last_line = child.stderr.strip().split("\n")
+        raise RuleError(f"{named}: the rules could not be checked: {last_line}")
     if child.returncode:
         raise RuleError(f"{named}: clingo gave up on the rules, which may need over {MEMORY_BYTES >> 30} GB. {endless}")
     return [line.removeprefix(WARNED) for line in child.stdout.splitlines()]

@@ -53,6 +53,9 @@ class Lesson(Protocol):
     def understand(self, text: str) -> Act | None:
         """A hint, a correction or a whole rule, if the text is one."""
 
+    def leading(self) -> list[Event]:
+        """The best guess so far, if the learner has one."""
+
     def guess(self) -> list[Event]: ...
 
     def why(self) -> list[Event]: ...

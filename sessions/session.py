@@ -52,7 +52,8 @@ class Session:
         opening = self.teach(word, sense) if word is not None else iter(self.standing())
         if word is not None:
             yield next(opening)
-        yield from map(Note, WELCOME * first_run)
+        purpose = WELCOME[0] if word is None else "I'll ask questions, to find out what you mean by it."
+        yield from map(Note, (purpose, *WELCOME[1:]) * first_run)
         yield from opening
 
     def say(self, text: str) -> list[Event]:
@@ -74,7 +75,9 @@ class Session:
             return [Failed(str(error))]
 
     def standing(self) -> list[Event]:
-        return self.course.standing() if self.course else [OnScreen(self.table), Prompt(_WHICH_WORD)]
+        if self.course is None:
+            return [OnScreen(self.table), Prompt(_WHICH_WORD)]
+        return [*self.course.lesson.leading(), *self.course.standing()]
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
         word = as_word(text)
@@ -82,7 +85,7 @@ class Session:
         yield Teaching(word, self.store.log.answers(dialogue.id) if dialogue else 0)
         if dialogue:
             self.course = Course.resume(self.room, dialogue)
-            events = [Note(f'Carrying on with "{word}".'), *self.course.standing()]
+            events = [Note(f'Carrying on with "{word}".'), *self.standing()]
         else:
             self.course, events = Course.begin(self.room, word, sense, self.table)
         self._past.append(self.course.ledger.dialogue)

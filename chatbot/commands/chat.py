@@ -153,6 +153,7 @@ def _simulate(common: Common, choices: Choices, plan: "Simulation", domain: Doma
         app = WatchApp(domain, lambda progress, watch: simulate(plan, store, progress, watch))
         app.run_to_end()
         if (report := app.report) is None:
+            click.echo("Stopped before the end, so there is no summary.", err=True)
             return
     else:
         demo = not choices.simulate and not choices.episodes and not choices.trials

@@ -23,7 +23,7 @@ def check(common: Common, word: str, scenes: Path, why: bool) -> None:
     domain = common.domain_for(store, [concept])
     given = read_scenes(domain, scenes)
     for scene, fits in zip(given, classify(domain, concept, given), strict=True):
-        print("yes" if fits else "no", *(explain(domain, concept, scene) if why else ()))
+        print(("yes" if fits else "no") + (f": {' '.join(explain(domain, concept, scene))}" if why else ""))
 
 
 @click.command()

@@ -1,12 +1,20 @@
 """Commands that look after the knowledge base."""
 
+from __future__ import annotations
+
+import functools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from chatbot.commands.options import FILE, Common, common_options
-from kb.errors import InputError
+from kb.errors import InputError, IrrlError
 from kb.text import as_word
+
+if TYPE_CHECKING:
+    from kb.domain import Domain
+    from kb.setup import Setup
 
 FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 
@@ -15,10 +23,23 @@ FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 @common_options
 def list_words(common: Common) -> None:
     """List your words and their meanings."""
+    from kb.vetting import open_domain
+
+    @functools.cache
+    def opened(setup: Setup) -> Domain | None:
+        try:
+            return open_domain(setup)
+        except IrrlError:
+            return None
+
     store = common.store()
     concepts = sorted(store.words.all(common.domain_name), key=lambda each: (each.domain, each.word, each.sense))
     for concept in concepts:
-        print(f"{concept.label}{f' [{concept.domain}]' * (concept.domain != 'blocks')}: {concept.summary}")
+        domain = opened(common.setup_for(store, [concept]))
+        fault = "its domain cannot be opened" if domain is None else "no longer fits its domain"
+        remarks = [concept.domain] * (concept.domain != "blocks") + [fault] * (not (domain and concept.fits(domain)))
+        remarks += ["lesson unfinished"] * bool(store.log.unfinished(concept.domain, concept.word))
+        print(f"{concept.label}{''.join(f' [{remark}]' for remark in remarks)}: {concept.summary}")
     if not concepts:
         click.echo(f"{store.user} has no words yet. Run irrl-chat to teach one.", err=True)
 
@@ -107,9 +128,13 @@ def export(common: Common, word: str | None, form: str, constraint: bool, instan
 def import_words(common: Common, file: Path, replace: bool) -> None:
     """Add the words of a JSON export: all of them, or none."""
     from kb.exports.archive import read_archive
+    from kb.vetting import open_domain
 
     concepts = read_archive(file)
-    print("\n".join(common.store(create=True).words.merge(concepts, replace)) or f"{file} holds no words.")
+    setup = common.setup if common.domain or common.rules else None
+    if setup:
+        open_domain(setup)
+    print("\n".join(common.store(create=True).words.merge(concepts, replace, setup)) or f"{file} holds no words.")
 
 
 @click.command()

@@ -75,6 +75,8 @@ class School:
         self.agent = RuleAgent(self.domain, 0, self._scenes)
         self.agent.prepare(progress)
         self._experience = Pool(self.domain, self._scenes, seed=1, progress=progress, sketches=EXPERIENCE)
+        if not all(any(meaning(self._experience.scenes)) for meaning in self._meanings):
+            raise InputError(f"{user}: its meaning is true of no scene that the scripted user can think of.")
         self.words = CONCEPTS if self._towers else len(self._meanings)
         self.seconds = 0.0
         self.learned: dict[str, Concept] = {}

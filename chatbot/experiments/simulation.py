@@ -138,7 +138,8 @@ def _narrator(trial: Trial, watch: Watch) -> Callable[[Term, Reply], None]:
         if world.last_move:
             watch(Moved(world.last_move, world.physics.say(world.last_move), world.scene))
         else:
-            watch(Note(texts.get(action.removeprefix("ask(applies(")[:-2], action)))
+            texts |= {f"ensure({about})": "I'll see to that." for about in texts}
+            watch(Note(texts.get(action) or texts.get(action.removeprefix("ask(applies(")[:-2], action)))
         watch(OnScreen(world.scene))
         if reply != "noAction":
             watch(Said(SPOKEN[reply]))

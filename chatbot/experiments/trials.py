@@ -78,6 +78,12 @@ class Trial:
         self.seconds = 0.0
         self.fewest: list[int] = []  # for each episode, the fewest moves that would have done, where that is known
 
+    def carried_over(self, condition: Condition, seed: int) -> "Trial":
+        """A trial under other settings that starts from this one's values, and from its profile of the user."""
+        trial = Trial(condition, seed, Learner(condition.learner, random.Random(f"learner {seed}"), self.learner.table))
+        trial.world.place(trial.world.scene, self.world.standing.next_profile)
+        return trial
+
     def episodes(self, watch: Callable[[Term, Reply], None] | None = None) -> Iterator[Result]:
         condition, partner = self.condition, self.partner
         for number in range(condition.episodes):

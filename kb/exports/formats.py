@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import compress
 
+from kb.building import classify
 from kb.concepts import Concept
 from kb.domain import Domain
 from kb.domains.blocks.domain import FOLDER
@@ -10,10 +12,12 @@ from kb.errors import InputError
 from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
 from kb.exports.markdown import to_markdown
+from kb.scenes import Scene
 from kb.text import listed
 
 FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 SUFFIXES = {".lp": "asp", ".json": "json", ".ttl": "turtle", ".pddl": "pddl", ".md": "markdown"}
+_SKETCHES = 500
 
 
 def export(
@@ -51,11 +55,16 @@ def _pddl(domain: Domain, concepts: Sequence[Concept], instance: int) -> str:
     if len(concepts) > 1:
         raise InputError("A PDDL problem has one goal: name the word.")
     (concept,) = concepts
-    if not 1 <= instance <= len(concept.instances):
-        raise InputError(
-            f'"{concept.word}" has no instance {instance} to be the goal; it has {len(concept.instances)}.'
-        )
-    return domain.pddl_problem(concept.word, concept.instances[instance - 1])
+    goals = concept.instances or _invented(domain, concept)
+    if not 1 <= instance <= len(goals):
+        raise InputError(f'"{concept.word}" has no instance {instance} to be the goal; it has {len(goals)}.')
+    return domain.pddl_problem(concept.word, goals[instance - 1])
+
+
+def _invented(domain: Domain, concept: Concept) -> tuple[Scene, ...]:
+    """For a word whose rule was stated outright, so that no scene was ever accepted."""
+    sketches = domain.sketches(_SKETCHES, 0)
+    return tuple(compress(sketches, classify(domain, concept, sketches)))
 
 
 def schema_of(form: str) -> str:

@@ -14,6 +14,8 @@ Key = tuple[str, int, str | None]  # a predicate and, for those in TAGGED, the n
 # Rules for these predicates are sliced by one argument, so that an export carries only the features that it uses.
 TAGGED: dict[Signature, int] = {("has", 2): 1, ("value", 3): 1, ("thing", 2): 0, ("advances", 2): 1}
 
+THINGS_FILE = "the things file"  # where a fact that no .lp file holds is said to come from
+
 # Control characters cannot occur in users' names, so they mark places in a statement's text.
 NAME_START, NAME_END, CONTEXT = "\x01", "\x02", "\x03"
 _MARKED_NAME = re.compile(f"{NAME_START}(.*?){NAME_END}")
@@ -31,7 +33,7 @@ class Statement:
     def fact(atom: Term) -> "Statement":
         name, arguments = parts(atom)
         marked = f"{NAME_START}{name}{NAME_END}({','.join((*arguments, CONTEXT))})."
-        return Statement(marked, frozenset({(name, len(arguments), None)}), frozenset(), "the things file")
+        return Statement(marked, frozenset({(name, len(arguments), None)}), frozenset(), THINGS_FILE)
 
     def as_reason(self) -> "Statement":
         """A constraint as a rule for invalid/1, so that a scene which breaks it can be told why."""

@@ -43,7 +43,9 @@ def _without_directives(file: Path, folder: Path, included: list[Path]) -> str:
             raise RuleError(f'{where}: {piece!r} is only allowed inside "straight quotes" or a comment.')
         target = file.parent / unquoted(found[1]) if found[1] else None
         if target is None or not target.resolve().is_relative_to(folder.resolve()):
-            raise RuleError(f"{where}: #include may only name a file inside {folder}.")
+            raise RuleError(f"{where}: #include may only name a file inside {folder.resolve()}.")
+        if not target.is_file():
+            raise RuleError(f"{where}: there is no file {target} to #include.")
         included.append(target)
         return "\n" * piece.count("\n")
 

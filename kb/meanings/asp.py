@@ -93,7 +93,7 @@ class _Writer:
                 body = f"{_value('X', feature, 'V')}, #count {{ Y : {beats} }} = 0"
             case _:
                 assert_never(test)
-        comment = f"{'false when ' * negated}X {say_test(test, kind)}"
+        comment = f"{'false when ' * negated}{'X ' * (kind != SCENE)}{say_test(test, kind)}"
         return f"{'not ' * negated}{self._define(comment, [f'{_thing(kind)}, {body}'], '(X)')}({variable})"
 
     def _passing(self, kind: Kind, tests: Sequence[Test], variable: str = "X") -> str:

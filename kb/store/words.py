@@ -115,8 +115,8 @@ class Words:
                 "UPDATE dialogues SET word = ? WHERE user = ? AND domain = ? AND word = ?", new, self._user, domain, old
             )
 
-    def merge(self, concepts: Sequence[Concept], overwrite: bool = False) -> list[str]:
-        """Store all of them or none, and say what became of each."""
+    def merge(self, concepts: Sequence[Concept], overwrite: bool = False, setup: Setup | None = None) -> list[str]:
+        """Store all of them or none, and say what became of each. `setup` says where their domain's files are."""
         notes = []
         with self._db.transaction():
             for concept in concepts:
@@ -126,7 +126,7 @@ class Words:
                         f'"{concept.label}" already has another meaning, so nothing was imported. '
                         "Rename it first, or pass --replace."
                     )
-                self.save(concept)
+                self.save(concept, setup if setup and setup.name == concept.domain else None)
                 outcome = "Added" if stored is None else "Already had" if stored == concept else "Replaced"
                 notes.append(f'{outcome} "{concept.label}".')
         return notes

@@ -45,6 +45,7 @@ class RuledWorld:
         self.memory: dict[Term, Sequence[Scene]] = {}  # what akinTo can be about
         self.learned: dict[str, list[Scene]] = {}
         self.last_move: Term | None = None
+        self.stuck = False  # no plan was found in this episode; looking again at each step would take too long
         self._use(table)
         self.standing = self._protocol.after(frozenset(), None)
 
@@ -99,6 +100,7 @@ class RuledWorld:
 
     def begin_again(self) -> None:
         """Only the profile outlives an episode."""
+        self.stuck = False
         self.standing = self._protocol.after(
             self.standing.next_profile if self.settings.profiles else frozenset(), None
         )
@@ -115,7 +117,8 @@ class RuledWorld:
         choices = self.physics.choices(state, min(ensured - goals, default=""))
         moves = choices.moves or self.physics.choices(state).moves
         if not goals <= state:
-            moves = self._toward(state, goals) or moves
+            planned = () if self.stuck else self._toward(state, goals)
+            moves, self.stuck = planned or moves, not planned
         elif goals:
             harmless = self.physics.harmless(state, goals)
             moves = tuple(move for move in moves if move in harmless) or tuple(sorted(harmless)) or moves

@@ -1,6 +1,5 @@
 """The paper's agent: python -m tests.benchmarks.policy [speed|growth|transfer]."""
 
-import random
 import sys
 import time
 import tracemalloc
@@ -8,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chatbot.algorithms import Learner, LearnerSettings, Trial
+from chatbot.algorithms import LearnerSettings, Trial
 from chatbot.experiments.trials import paper_condition
 from kb.setup import Setup
 
@@ -60,12 +59,15 @@ def transfer():
             ):
                 results, fewest = [], []
                 for seed, source in enumerate(trained):
-                    trial = Trial(big, seed, Learner(settings, random.Random(seed), source.learner.table))
+                    trial = source.carried_over(replace(big, learner=settings), seed)
                     results += trial.episodes()
                     fewest += trial.fewest
-                success, steps = np.mean([(result.success, result.steps) for result in results], axis=0)
-                ratio = steps / np.mean(fewest)
-                print(f"{user}, {blocks} blocks, {name}: {success:.0%} success, in {ratio:.2f} times the fewest moves")
+                success = np.mean([result.success for result in results])
+                moves, steps = np.sum([(result.moves, result.steps) for result in results], axis=0) / sum(fewest)
+                print(
+                    f"{user}, {blocks} blocks, {name}: {success:.0%} success, in {moves:.2f} times the fewest moves "
+                    f"({steps:.2f} counting questions)"
+                )
 
 
 if __name__ == "__main__":

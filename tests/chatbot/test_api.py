@@ -37,3 +37,11 @@ def test_an_episode_in_the_environment():
         _, reward, over, cut_off, _ = env.step(env.action_masks().argmax())
         assert not cut_off
     assert reward == pytest.approx(1)
+
+
+def test_one_file_or_one_string_stands_for_a_list(tmp_path):
+    (rules := tmp_path / "extra.lp").write_text("oops(")
+    with pytest.raises(IrrlError, match=r"extra\.lp:\d"):
+        KnowledgeBase(rules=str(rules), colours="red,blue")
+    with pytest.raises(IrrlError, match="paths of files"):
+        KnowledgeBase(domain="rota", things={"person": ["Ann"]})

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
@@ -186,3 +187,32 @@ def test_endings_are_clean(tmp_path, ending, code):
             process.stdin.flush()
         assert process.wait() == code
         assert process.stderr.read() == b""
+
+
+def test_list_marks_words_that_cannot_be_relied_on(cli, store, blocks):
+    store.words.save(replace(concept(blocks, "stale", "some tower has a red top"), basis="other"))
+    cli("--word", "half", stdin="that's it\n")
+    half, stale = cli("list").out.splitlines()
+    assert half.startswith("half [lesson unfinished]:")
+    assert stale.startswith("stale [no longer fits its domain]:")
+
+
+def test_an_import_remembers_the_things_that_it_is_given(cli, tmp_path):
+    (tmp_path / "staff.csv").write_text("person\nUma\nVic\nWes\nXi")
+    rota = ("--domain", "rota", "--things", "staff.csv")
+    cli(*rota, "--word", "fair", stdin="that's all of them\n")
+    (tmp_path / "words.json").write_text(cli("export", "--format", "json").out)
+    assert cli("import", "words.json", "--kb", "other.db", *rota).code == 0
+    assert "Uma" in cli("show", "fair", "--kb", "other.db").out
+
+
+def test_a_word_without_examples_still_gives_a_pddl_goal(cli, store, blocks):
+    store.words.save(concept(blocks, "flat", "every block is on the table"))
+    goal = cli("export", "flat", "--format", "pddl").out.partition(":goal")[2]
+    assert "(ontable a)" in goal
+    assert "(on " not in goal
+
+
+def test_a_scripted_user_who_means_nothing_is_refused(cli, tmp_path):
+    (tmp_path / "user.txt").write_text("means: some tower has a red top, and no block is red")
+    assert "true of no scene" in cli("--simulate", "user.txt").err

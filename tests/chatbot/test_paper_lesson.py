@@ -2,7 +2,7 @@ import pytest
 
 from kb.concepts import Concept
 from kb.setup import Setup
-from sessions.events import Asked, Failed, Learned, Moved
+from sessions.events import Asked, Failed, Learned, Moved, Note
 from tests.support import all_states, converse, only, scene
 
 
@@ -16,7 +16,7 @@ def wanting(session, state):
     return answer
 
 
-@pytest.mark.parametrize("at", range(0, 73, 9))
+@pytest.mark.parametrize("at", range(0, 73, 3))
 def test_it_finds_any_arrangement_without_a_pointless_question(chat, store, at):
     session, states = chat("sarsa", seed=at), all_states("abcd")
     events = converse(session, session.start("nice"), wanting(session, states[at]))
@@ -72,3 +72,11 @@ def test_it_works_in_other_domains(chat, store, name):
     session.tell("yes")
     session.tell("happyC")
     assert asked.question.topic[8:-1] in store.words.get("good", name).instances[0].state
+
+
+def test_it_says_when_the_rules_forbid_the_way(chat, tmp_path):
+    (rules := tmp_path / "rules.lp").write_text("forbidden(stack(a,b)).")
+    session = chat("sarsa", setup=Setup(rules=(rules,)))
+    session.table = session.table.with_state(scene("a b c d").state)
+    list(session.start("nice"))
+    assert "no legal moves" in only(Note, session.say("a should be on b"))[-1].text

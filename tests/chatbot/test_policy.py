@@ -114,9 +114,9 @@ def test_a_name_free_policy_carries_over(user):
     small = replace(paper_condition(user, Setup(blocks=4)), episodes=300)
     trained = Trial(replace(small, world=replace(small.world, name_free=True)), 0)
     list(trained.episodes())
-    greedy = Learner(LearnerSettings(epsilon=0, rate=0), random.Random(0), trained.learner.table)
-    trial = Trial(replace(trained.condition, setup=Setup(blocks=20), episodes=3, max_steps=60), 0, greedy)
-    assert sum(result.steps for result in trial.episodes()) <= sum(trial.fewest) + 2 * 3
+    big = replace(trained.condition, setup=Setup(blocks=20), episodes=3, max_steps=60)
+    trial = trained.carried_over(replace(big, learner=LearnerSettings(epsilon=0, rate=0)), 0)
+    assert [result.moves for result in trial.episodes()] == trial.fewest
 
 
 def test_a_bad_setting_is_named():

@@ -136,3 +136,11 @@ def test_words_that_are_lists_of_arrangements():
     results = list(School(Setup(blocks=4), "complex-towers").lessons(3, 0))
     assert [result.reward for result in results] == [1, 1, 1]
     assert sum(result.steps for result in results) <= 3 * 4 * 8
+
+
+def test_all_of_them_at_once_keeps_the_scene_and_no_wild_guess(chat, store):
+    session = chat()
+    list(session.start("nice"))
+    shown = session.scene
+    session.say("that's all of them")
+    assert (store.words.get("nice").rule, store.words.get("nice").instances) == (None, (shown,))

@@ -143,10 +143,10 @@ def test_snapshot_of_a_lesson(snap_compare, chat, store, pool):
     async def script(pilot):
         pilot.app.composer.cursor_blink = False
         await settled(pilot)
-        for _ in range(7):
+        for _ in range(11):
             await send(pilot, user(pilot.app.session.course.lesson.question))
 
-    assert snap_compare(ChatApp(chat(seed=3), "capped"), run_before=script, terminal_size=(80, 24))
+    assert snap_compare(ChatApp(chat(seed=1), "capped"), run_before=script, terminal_size=(80, 24))
 
 
 @pytest.mark.parametrize(
@@ -166,3 +166,18 @@ def test_snapshot_of_a_start(snap_compare, chat, store, setup, size, theme):
         await settled(pilot)
 
     assert snap_compare(ChatApp(chat("sarsa", setup=setup), "nice"), run_before=script, terminal_size=size)
+
+
+def test_typing_at_the_scene_is_not_lost_and_undo_brings_the_guess_back(chat):
+    app = ChatApp(chat(), "nice")
+
+    async def script(pilot):
+        first = str(app.guess.content)
+        await pilot.press("tab", *"nope", "enter")
+        await settled(pilot)
+        assert "I took that as: no." in said(app)
+        assert str(app.guess.content) != first
+        await send(pilot, "/undo")
+        assert str(app.guess.content) == first
+
+    drive(app, script)

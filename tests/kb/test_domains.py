@@ -1,3 +1,4 @@
+import random
 import shutil
 from pathlib import Path
 
@@ -5,6 +6,9 @@ import pytest
 
 from chatbot.experiments.lessons import School
 from kb.errors import InputError, RuleError
+from kb.meanings.vocabulary import Vocabulary
+from kb.physics import Physics
+from kb.planning import plan
 from kb.setup import SHIPPED, Setup
 from kb.things import read_things
 from kb.vetting import open_domain, vet
@@ -52,12 +56,30 @@ def test_sketches_are_valid_and_varied(name):
         (":- item(tea).", "no valid scene"),
         ("#script (python)\nprint(1)\n#end.", "#script is not allowed"),
         ('#include "../outside.lp".', "#include may only name a file inside"),
+        ('#include "absent.lp".', "there is no file"),
         ("#include <incmode>.", "#include may only name a file inside"),
     ],
 )
 def test_faults_are_reported_with_file_and_line(pantry, extra, message):
     with pytest.raises(RuleError, match=rf"domain\.lp:{pantry.last_line}\b.*{message}"):
         open_domain(pantry(extra))
+
+
+@pytest.mark.parametrize(
+    ("extra", "warning"),
+    [
+        (
+            'invalide("no tea") :- stored(tea,top).',
+            "invalide/1 is defined, but nothing uses it. Did you mean invalid/1?",
+        ),
+        ('property(item, odd, "is odd").', "Did you mean property/4?"),
+        ('property(item, odd, 5, "is odd").', "odd is declared, but no rule for has/2"),
+        ("{ stored(I,top) } :- item(I).", "this rule for stored/2 is ignored"),
+    ],
+)
+def test_rules_that_do_nothing_get_a_warning(pantry, extra, warning):
+    (found,) = vet(pantry(extra))
+    assert warning in found
 
 
 def test_a_missing_predicate_is_named(pantry):
@@ -115,3 +137,29 @@ def test_bad_things_are_explained(tmp_path, name, text, message):
     (path := tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=message):
         open_domain(Setup("rota", things=path))
+
+
+def test_a_value_is_worded_with_its_column_where_it_needs_it(tmp_path):
+    (path := tmp_path / "staff.csv").write_text(
+        "person,driver,grade,home,site,job\nAnn,Yes,1,north,north,Nurse\nBo,no,2,,,\nCy,no,2,,,"
+    )
+    phrases = {each.feature.phrase for each in Vocabulary(open_domain(Setup("rota", things=path))).properties}
+    assert phrases >= {"is driver", "is non-driver", "is grade 1", "is home north", "is site north", "is Nurse"}
+
+
+def test_a_rota_with_no_one_spare_can_be_rearranged(tmp_path):
+    (path := tmp_path / "staff.csv").write_text("person\nAnn\nBo\nCy")
+    domain = open_domain(Setup("rota", things=path))
+    start, goal = domain.sketches(2, 0)
+    physics, state = Physics(domain, start.fixed), start.state
+    for move in plan(physics, state, frozenset(f for f in goal.state if ",1," in f or ",2," in f)).moves:
+        state = physics.attempt(state, move, random.Random(0))
+    assert state != start.state
+    assert {fluent for fluent in goal.state if ",1," in fluent} <= state
+
+
+def test_a_stray_name_is_blamed_for_the_slot_that_it_leaves_empty():
+    domain = open_domain(Setup("seating"))
+    (valid,) = domain.sketches(1, 0)
+    rest = frozenset(fluent for fluent in valid.state if not fluent.startswith("sits(ada,"))
+    assert "sits(adda,1)" in domain.faults([valid.with_state(rest | {"sits(adda,1)"})])[0]

@@ -84,3 +84,11 @@ def test_goals_that_clash_are_named(blocks, core):
     assert clash(blocks, start.fixed, goals) == core
     with pytest.raises(NoPlanError, match="cannot hold together"):
         plan(Physics(blocks, start.fixed), start.state, goals)
+
+
+def test_a_goal_that_no_allowed_move_reaches_is_named(tmp_path):
+    (rules := tmp_path / "rules.lp").write_text("forbidden(stack(B,P)) :- colour(B,red), colour(P,blue).")
+    start = scene("a b c", "rbg")
+    physics = Physics(open_domain(Setup(rules=(rules,))), start.fixed)
+    with pytest.raises(NoPlanError, match=r"forbid every move that brings about on\(a,b\)\.$"):
+        plan(physics, start.state, frozenset({"on(a,b)", "on(c,a)"}))

@@ -88,3 +88,10 @@ def test_the_complex_towers_curriculum(blocks, seed):
     concepts = curriculum(blocks, scene("abcd"), random.Random(seed))
     assert len({state for each in concepts for state in each}) == 40
     assert all(any(len(state & other) >= 2 for other in each if other != state) for each in concepts for state in each)
+
+
+def test_a_question_stays_open_when_the_world_is_put_back(blocks):
+    made = world(blocks)
+    made.act("ask(applies(lower))", RNG)
+    made.place(made.scene)
+    assert made.question == "applies(lower)"

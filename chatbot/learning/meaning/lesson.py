@@ -113,7 +113,9 @@ class RuleLesson:
         subject = question.rule or self.scene
         source = f"answer {self._answers} ({question.text if question.rule else 'about a scene'})"
         self._skipped = answer == "dontKnow"
-        if answer == "happyI" or (answer == "happyC" and self._arranged):
+        # "That's all of them" usually just ends the lesson, but a word needs something that it is true of.
+        names_one = self._arranged or not (self._known or any(each.yes for each in self._belief.evidence))
+        if answer == "happyI" or (answer == "happyC" and names_one):
             self._hear(
                 self.scene, True, f"answer {self._answers} (your example)", self._arranged or bool(question.rule)
             )
@@ -164,6 +166,10 @@ class RuleLesson:
         if self.question is None:
             return []
         self.scene = self.question.scene or self._table
+        return self.leading()
+
+    def leading(self) -> list[Event]:
+        rivals = self.rivals
         return [Guess(english(rivals.rule(rivals.favourite)) if rivals.favourite >= 0 else "", rivals.confidence)]
 
     def _conclude(self, act: Act, stopped: bool) -> Turn:

@@ -13,7 +13,7 @@ from kb.concepts import Concept
 from kb.domain import Domain
 from kb.errors import InputError
 from kb.meanings.rules import GroundTerm, Rule
-from kb.planning import can_hold, clash
+from kb.planning import can_hold, clash, must_hold
 from kb.progress import Progress
 from kb.scenes import Scene
 from kb.store.policies import Score
@@ -77,6 +77,7 @@ class PaperLesson:
         self._word, self._world, self._learner, self._seed, self._progress = word, world, learner, seed, progress
         learner.pointless, learner.appeal = self._pointless, self._appeal
         self._can_hold = lru_cache(maxsize=4096)(lambda *problem: can_hold(world.domain, *problem))
+        self._must_hold = lru_cache(maxsize=64)(lambda *problem: must_hold(world.domain, *problem))
         self._episode = Episode(world, learner, learner.rng)
         self._load(memo)
 
@@ -102,6 +103,12 @@ class PaperLesson:
 
     def _seen(self, state: frozenset[Term]) -> bool:
         return tuple(sorted(state)) in self._memo.refused or any(state == scene.state for scene in self._memo.instances)
+
+    def _ensure_what_follows(self) -> None:
+        """Nobody is asked what follows from their noes, so it has to become a goal without a yes."""
+        world, denied = self._world, frozenset(self._memo.denied)
+        if denied and (implied := self._must_hold(world.fixed, world.goals, denied) - world.goals):
+            world.place(world.scene, world.standing.fluents | {f"ensured({fluent})" for fluent in implied})
 
     def _pointless(self, action: Term) -> bool:
         """A question already asked or whose answer follows, or a move back to a scene already judged."""
@@ -144,7 +151,8 @@ class PaperLesson:
         world, episode = self._world, self._episode
         for silent in range(_MOST_SILENT_STEPS):
             self._progress("Thinking", silent / _MOST_SILENT_STEPS)
-            if not (view := world.view()).actions:
+            self._ensure_what_follows()
+            if not (view := world.view()).actions or world.stuck:
                 break
             action = episode.act(view)
             if world.question and not self._pointless(action):
@@ -158,11 +166,14 @@ class PaperLesson:
             elif action.startswith("goto("):
                 events.append(Note(f'I rebuild "{unquoted(parts(parts(action)[1][0])[1][0])}" from memory.'))
             heading_on = not world.goals <= world.state or (action.startswith("ensure(") and not world.goals)
-            if not heading_on and not self._seen(world.state):
+            if not heading_on and not self._seen(world.state) and world.state.isdisjoint(self._memo.denied):
                 return self._turn(events, self._offer(), **more)
             episode.hear("noAction", self._word)
+        why = (
+            "I find no legal moves to a scene with all that you asked for" if world.stuck else "I have run out of ideas"
+        )
         self._start_episode()
-        events.append(Note("I have run out of ideas. Arrange one yourself, or say no and I start afresh."))
+        events.append(Note(f"{why}. Arrange one yourself, or say no and I start afresh."))
         return self._turn(events, self._offer(), **more)
 
     def _worded(self, topic: Term, events: list[Event]) -> Question:
@@ -211,7 +222,7 @@ class PaperLesson:
         world = self._world
         if core := clash(world.domain, world.fixed, world.goals | fluents):
             wishes = [f'"{world.helpers.wishes.get(goal, goal)}"' for goal in core]
-            raise InputError(f"No scene has a yes to {listed(wishes)} at once. /undo takes an earlier one back.")
+            raise InputError(f"In no scene is the answer yes to {listed(wishes)} /undo takes an earlier wish back.")
         kept = {
             fluent for fluent in world.standing.fluents if not fluent.startswith(("asked(", "partnersTurn", "heard("))
         }
@@ -259,6 +270,9 @@ class PaperLesson:
 
     def understand(self, text: str) -> Act | None:
         return None
+
+    def leading(self) -> list[Event]:
+        return []
 
     def guess(self) -> list[Event]:
         world = self._world

@@ -10,6 +10,7 @@ from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.events import Key
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
@@ -150,6 +151,12 @@ class ChatApp(StageApp):
         )
         self._hint.update(Content(" ".join(hints)))
         self._hint.display, self._words.display = bool(fitting), not fitting
+
+    def on_key(self, event: Key) -> None:
+        """Typing while the scene has the focus goes to the input line."""
+        if self.view.has_focus and event.is_printable and event.character and event.key != "space":
+            self.composer.insert_text_at_cursor(event.character)
+            self.screen.set_focus(self.composer)
 
     def on_scene_view_picked(self, message: SceneView.Picked) -> None:
         """Picking as many things as a move takes makes that move. Picking one again puts it down."""

@@ -8,6 +8,8 @@ from kb.scenes import Scene
 from kb.terms import Term, unquoted
 from kb.text import counted, listed
 
+_LEGIBLE = 3  # letters of a colour's name that can be read without the legend
+
 
 def draw(scene: Scene, width: int) -> Picture:
     """Too wide a scene gets short colour names, and then several shelves, so that no line wraps."""
@@ -18,9 +20,12 @@ def draw(scene: Scene, width: int) -> Picture:
     labels = _labels(towers, colours, shown)
     legend: list[Row] = []
     if len(towers) * _pitch(labels) > width + 1:
-        length = next(n for n in range(1, 99) if len({name[:n] for name in names}) == len(names))
-        shown = {name: name[:length] for name in names}
-        labels = _labels(towers, colours, shown)
+        shortest = next(n for n in range(1, 99) if len({name[:n] for name in names}) == len(names))
+        for length in (max(shortest, _LEGIBLE), shortest):
+            shown = {name: name[:length] for name in names}
+            labels = _labels(towers, colours, shown)
+            if len(towers) * _pitch(labels) <= width + 1:
+                break
         legend = [
             (Span(line),) for line in wrap(" ".join(f"{short}={name}" for name, short in shown.items()), width - 2)
         ]
@@ -52,7 +57,7 @@ def _shelf(towers: Towers, labels: dict[Term, str], colours: dict[Term, str]) ->
 
 def describe(scene: Scene) -> str:
     towers, colours = towers_of(scene), colours_of(scene)
-    sentences = [f"{counted(len(towers), 'tower')}, each from the bottom up."]
+    sentences = [f"{counted(len(towers), 'tower')}, listed from the bottom up."]
     for number, tower in enumerate(towers, 1):
         blocks = [f"{unquoted(colours.get(block, ''))} {unquoted(block)}".strip() for block in tower]
         sentences.append(f"Tower {number}: {listed(blocks, 'then')}.")

@@ -9,9 +9,7 @@ kind(scene, 24, "", "").
 quantifier(some,6; none,40; every,40).
 qualifier(is,4; kind,3; takenBy,3).
 
-label(A,V) :- trait(_,A,V).
-
-property(person, is(A,V), 12, ("is ", V)) :- label(A,V).
+property(person, is(A,V), 12, ("is ", L)) :- called(A,V,L).
 number(person, shifts, 40, "works # shift(s)").
 number(person, shiftsOf(S), 26, ("works # ", S, " shift(s)")) :- shift(S).
 number(person, weekendShifts, 12, "works # weekend shift(s)").
@@ -21,22 +19,22 @@ number(person, longestRest, 8, "has a longest break of # day(s)").
 property(person, follows(S,T), 20, ("works ", S, " the day after ", T)) :- shift(S), shift(T).
 property(person, worksOn(D), 4, ("works on ", Day)) :- dayName(D,Day).
 property(person, loneDayOff, 2, "has a single day off between shifts").
-property(person, outworks(A,V), 3, ("works more than someone ", V)) :- label(A,V).
+property(person, outworks(A,V), 3, ("works more than someone ", L)) :- called(A,V,L).
 compared(person, shifts, 6, "number of shifts").
 compared(person, shiftsOf(S), 1, ("number of ", S, " shifts")) :- shift(S).
 compared(person, weekendShifts, 1, "number of weekend shifts").
 extremes(person, shifts, 2, "works the most shifts", "works the fewest shifts").
 
 property(day, weekend, 10, "is at the weekend").
-number(day, staff(A,V), 40, ("has # ", V, " worker(s)")) :- label(A,V).
+number(day, staff(A,V), 40, ("has # ", L, " worker(s)")) :- called(A,V,L).
 
 property(shift, kind(S), 20, ("is ", S)) :- shift(S).
 property(shift, atWeekend, 8, "is at the weekend").
-property(shift, takenBy(A,V), 25, ("goes to someone ", V)) :- label(A,V).
+property(shift, takenBy(A,V), 25, ("goes to someone ", L)) :- called(A,V,L).
 
 number(scene, shiftsFor(P), 20, (P, " works # shift(s)")) :- person(P).
 number(scene, shiftsFor(P,S), 20, (P, " works # ", S, " shift(s)")) :- person(P), shift(S).
 property(scene, weekendFor(P), 8, (P, " is working at the weekend")) :- person(P).
 property(scene, dayFor(P,D), 8, (P, " is working on ", Day)) :- person(P), dayName(D,Day).
 property(scene, together(P,Q), 8, (P, " and ", Q, " are ever in on the same day")) :- person(P), person(Q), P < Q.
-property(scene, covered(D,S,A,V), 5, (Day, " ", S, " is with someone ", V)) :- dayName(D,Day), shift(S), label(A,V).
+property(scene, covered(D,S,A,V), 5, (Day, " ", S, " is with someone ", L)) :- dayName(D,Day), shift(S), called(A,V,L).

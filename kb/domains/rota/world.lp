@@ -17,11 +17,22 @@ busy(P,D) :- works(P,D,_).
 action(assign(P,D,S), ("put ", P, " on ", Day, " ", S)) :- person(P), dayName(D,Day), shift(S).
 possible(assign(P,D,S)) :- person(P), day(D), shift(S), not busy(P,D).
 initiates(assign(P,D,S), works(P,D,S)) :- person(P), day(D), shift(S).
-excuse(assign(P,D,S), (P, " already works that day")) :- busy(P,D), shift(S).
+excuse(assign(P,D,S), (P, " already works that day; swap two people instead")) :- busy(P,D), shift(S).
+
+action(swap(P,Q,D), ("swap ", P, " with ", Q, " on ", Day)) :- person(P), person(Q), P < Q, dayName(D,Day).
+possible(swap(P,Q,D)) :- busy(P,D), busy(Q,D), P < Q.
+initiates(swap(P,Q,D), works(P,D,S)) :- busy(P,D), works(Q,D,S), P < Q.
+initiates(swap(P,Q,D), works(Q,D,S)) :- works(P,D,S), busy(Q,D), P < Q.
+excuse(swap(P,Q,D), (R, " is off that day")) :- action(swap(P,Q,D),_), R = (P;Q), not busy(R,D).
 
 wish(works(P,D,S), ("Should ", P, " work ", S, " on ", Day, "?")) :- person(P), dayName(D,Day), shift(S).
 
 cell(P, D, S) :- works(P,D,S).
 cell(P, D, ".") :- person(P), day(D), not busy(P,D).
 heading(D, Day) :- dayName(D,Day).
-heading(P, (P, " ", Value)) :- person(P), trait(P,role,Value).
+
+% One attribute stands by the name, and the rest after the days.
+chief(role) :- trait(_,role,_).
+chief(First) :- First = #min { A : trait(_,A,_) }, not trait(_,role,_).
+heading(P, (P, " ", L)) :- person(P), trait(P,A,V), chief(A), called(A,V,L).
+cell(P, A, V) :- person(P), trait(P,A,V), not chief(A).

@@ -9,24 +9,24 @@ qualifier(is,3).
 
 attribute(A) :- trait(_,A,_).
 % A value that only one or two guests have, such as a couple's name, is no class of guest.
-class(A,V) :- trait(_,A,V), 3 { trait(G,A,V) : guest(G) }.
+class(A,V,L) :- called(A,V,L), 3 { trait(G,A,V) : guest(G) }.
 
 number(table, guests, 14, "has # guest(s)").
-number(table, with(A,V), 80, ("has # ", V, " guest(s)")) :- class(A,V).
+number(table, with(A,V), 80, ("has # ", L, " guest(s)")) :- class(A,V,L).
 property(table, mixed(A), 12, ("is mixed in ", A)) :- attribute(A).
 property(table, paired(A), 6, ("has two guests of the same ", A)) :- attribute(A).
-property(table, both(A,V,B,W), 8, ("has a ", V, ", ", W, " guest")) :- class(A,V), class(B,W), A < B.
-property(table, outnumbers(A,V,W), 7, ("has more ", V, " than ", W, " guests")) :- class(A,V), class(A,W), V != W.
+property(table, both(A,V,B,W), 8, ("has a ", L, ", ", M, " guest")) :- class(A,V,L), class(B,W,M), A < B.
+property(table, outnumbers(A,V,W), 7, ("has more ", L, " than ", M, " guests")) :- class(A,V,L), class(A,W,M), V != W.
 compared(table, guests, 6, "number of guests").
-compared(table, with(A,V), 1, ("number of ", V, " guests")) :- class(A,V).
+compared(table, with(A,V), 1, ("number of ", L, " guests")) :- class(A,V,L).
 extremes(table, guests, 2, "is the fullest", "is the emptiest").
 
-property(guest, is(A,V), 20, ("is ", V)) :- class(A,V).
+property(guest, is(A,V), 20, ("is ", L)) :- class(A,V,L).
 property(guest, withOwn(A), 20, ("sits with someone of the same ", A)) :- attribute(A).
 property(guest, parted(A), 20, ("sits apart from the rest of their ", A, " group")) :- attribute(A).
-property(guest, near(A,V), 14, ("sits with someone ", V)) :- class(A,V).
+property(guest, near(A,V), 14, ("sits with someone ", L)) :- class(A,V,L).
 
 property(scene, together(G,H), 50, (G, " is at a table with ", H)) :- guest(G), guest(H), G < H.
 property(scene, at(G,T), 12, (G, " is at table ", T)) :- guest(G), table(T).
-property(scene, company(G,A,V), 14, (G, " is with someone ", V)) :- guest(G), class(A,V).
-number(scene, seated(T,A,V), 12, ("table ", T, " has # ", V, " guest(s)")) :- table(T), class(A,V).
+property(scene, company(G,A,V), 14, (G, " is with someone ", L)) :- guest(G), class(A,V,L).
+number(scene, seated(T,A,V), 12, ("table ", T, " has # ", L, " guest(s)")) :- table(T), class(A,V,L).
