@@ -78,7 +78,7 @@ def sources_of(setup: Setup) -> Sources:
 def things_of(setup: Setup) -> Things:
     own = setup.path / "things.toml" if setup.path.is_dir() else setup.path.with_suffix(".toml")
     things = read_things(own) if own.exists() else Things()
-    for kind, members in (read_things(setup.things) if setup.things else Things()).kinds.items():
+    for kind, members in (read_things(setup.things, things.kinds) if setup.things else Things()).kinds.items():
         # A spreadsheet's first column is often just called "name".
         kind = next((k for k, rows in things.kinds.items() if any(rows.values())), kind) if kind == "name" else kind
         if things.kinds and kind not in things.kinds:

@@ -5,6 +5,7 @@ import io
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -53,10 +54,10 @@ class Things:
         return {named(text): text for text in (*values, *names)}
 
 
-def read_things(path: Path) -> Things:
+def read_things(path: Path, known_kinds: Collection[str] = ()) -> Things:
     text = read_text(path, 2**20)
     try:
-        kinds = _from_csv(text) if path.suffix.lower() == ".csv" else _from_toml(text)
+        kinds = _from_csv(text, known_kinds) if path.suffix.lower() == ".csv" else _from_toml(text)
         if not kinds:
             raise InputError("it lists nothing")
         return Things({_kind(kind): _members(kind, members) for kind, members in kinds.items()})
@@ -67,19 +68,25 @@ def read_things(path: Path) -> Things:
 Members = list[tuple[Any, dict[Any, Any]]]
 
 
-def _from_csv(text: str) -> dict[str, Members]:
-    rows = [row for row in csv.reader(io.StringIO(text), skipinitialspace=True) if any(map(str.strip, row))]
+def _from_csv(text: str, known_kinds: Collection[str]) -> dict[str, Members]:
+    rows = [row for row in csv.reader(io.StringIO(text), skipinitialspace=True) if any(map(tidy, row))]
     if not rows:
         return {}
     header, *body = rows
     if len(header) == 1 and re.search("[;\t]", header[0]):
         raise InputError("columns must be separated by commas")
-    if len(set(titles := [fold(title) for title in header if title.strip()])) < len(titles):
+    titles = {at: fold(title) for at, title in enumerate(header) if tidy(title)}
+    if len(set(titles.values())) < len(titles):
         raise InputError("two columns have the same title")
+    kind = next((title for title in titles.values() if title in ("name", *known_kinds)), titles[min(titles)])
+    members: Members = []
     for row in body:
-        if any(map(str.strip, row[len(header) :])):
-            raise InputError(f"the row for {tidy(row[0])!r} has more cells than the header")
-    return {header[0]: [(row[0], dict(zip(header[1:], row[1:], strict=False))) for row in body]}
+        cells = {titles.get(at): cell for at, cell in enumerate(row) if tidy(cell)}
+        if None in cells or kind not in cells:
+            fault = "has a cell with no title in the first row" if None in cells else f"has no {kind}"
+            raise InputError(f"the row {','.join(row)[:60]!r} {fault}")
+        members.append((cells.pop(kind), cells))
+    return {kind: members}
 
 
 def _from_toml(text: str) -> dict[str, Members]:
@@ -108,7 +115,7 @@ def _members(kind: str, members: Members) -> dict[str, Attributes]:
     cleaned: dict[str, Attributes] = {}
     for name, attributes in members:
         if fold(_name(name)) in map(fold, cleaned):
-            raise InputError(f"{_name(name)} is listed twice")
+            raise InputError(f"{_name(name)} is listed twice under {tidy(kind)}")
         given = {fold(_name(key)): _name(value) for key, value in attributes.items() if tidy(str(value))}
         if len(given) > MAX_ATTRIBUTES:
             raise InputError(f"{_name(name)} has more than {MAX_ATTRIBUTES} attributes")

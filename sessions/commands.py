@@ -96,7 +96,8 @@ def _build(session: Session, word: str) -> list[Event]:
     if not classify(session.room.domain, concept, [scene])[0]:
         events.append(Note("A move went astray. /build again to go on."))
     else:
-        events.append(Note(f'That is "{concept.word}", in {counted(len(moves), "move")}.'))
+        effort = f", in {counted(len(moves), 'move')}" if moves else " already"
+        events.append(Note(f'That is "{concept.word}"{effort}.'))
     return _act(session, Arranged(scene), f"/build {concept.word}", *events)
 
 

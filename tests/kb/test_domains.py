@@ -116,9 +116,9 @@ def test_a_domain_written_from_the_manual_is_learned(tmp_path):
 def test_things_are_read_as_people_save_them(tmp_path):
     (clean := tmp_path / "a.toml").write_text('[person]\n"Zoë O\'Neil" = {role = "nurse"}\nSam = {}', encoding="utf-8")
     (messy := tmp_path / "b.CSV").write_bytes(
-        "\ufeffPerson, Role \r\n\r\n Zoe\u0308 O'Neil ,Nurse\r\nSAM,\r\n,\r\n".encode()
+        "\ufeff, Role ,Person\r\n\r\n,Nurse, Zoe\u0308 O'Neil \r\n,,SAM,\r\n,\r\n".encode()
     )
-    assert read_things(messy).facts() == read_things(clean).facts()
+    assert read_things(messy, ["person"]).facts() == read_things(clean).facts()
     assert 'trait("zoë o\'neil",role,nurse)' in read_things(clean).facts()
 
 
@@ -127,7 +127,8 @@ def test_things_are_read_as_people_save_them(tmp_path):
     [
         ("a.csv", "person;role\nAnn;nurse", "separated by commas"),
         ("a.csv", "person\nAnn\nann", "listed twice"),
-        ("a.csv", "person\nAnn,nurse", "more cells"),
+        ("a.csv", "person\nAnn,nurse", "cell with no title"),
+        ("a.csv", "person,role\n,nurse", "has no person"),
         ("a.csv", "dog\nRex", "but no dog"),
         ("a.toml", "day = 100000000000", "1 to 60"),
         ("a.toml", "day = ", "Invalid value"),
