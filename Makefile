@@ -19,7 +19,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/app.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[paper]'
+	$(BIN)/pip install -q -e .
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/pip

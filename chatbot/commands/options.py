@@ -102,7 +102,7 @@ def common_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def check_writable(path: Path) -> None:
-    """For a file that is written after long work."""
+    """For a file that is written after other work."""
     import os
 
     if path.is_dir() or not path.parent.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chatbot.commands.options import FILE, Common, common_options
+from chatbot.commands.options import FILE, Common, check_writable, common_options
 from kb.errors import InputError, IrrlError
 from kb.text import as_word
 
@@ -148,6 +148,7 @@ def backup(common: Common, file: Path | None) -> None:
     target = file or Path(f"{database.path}.{datetime.now():%Y%m%d-%H%M%S}.bak")
     if target.exists():
         raise InputError(f"{target} already exists. Choose another name.")
+    check_writable(target)
     database.back_up(target)
     print(f"Backed up to {target}")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from chatbot.experiments.runs import Data
 
-FIRST, LAST, ALL = slice(50), slice(-50, None), slice(None)
+FIRST, LAST = slice(50), slice(-50, None)
 
 # Two-sided 95% points of Student's t, by degrees of freedom.
 _T = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13)

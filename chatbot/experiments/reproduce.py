@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
 from chatbot.experiments.catalogue import Design, Figure, conditions, selection
@@ -23,8 +22,6 @@ def reproduce(
     progress: Progress = quietly,
 ) -> list[Verdict]:
     figures, names = selection(only or [])
-    if not find_spec("matplotlib"):
-        raise InputError("The plots need matplotlib: pip install 'irrl-chat[paper]'.")
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is not a folder.")
     everything = conditions(design)
