@@ -1,6 +1,6 @@
 """Using a concept: judging scenes by it, and planning the way to a scene that fits it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kb.concepts import Concept
 from kb.domain import Domain
@@ -10,7 +10,7 @@ from kb.meanings.asp import PREFIX, program
 from kb.meanings.judge import Judge
 from kb.meanings.rules import OneOf, Rule
 from kb.physics import Physics
-from kb.planning import Plan, nearest, plan
+from kb.planning import Plan, barred, nearest, plan
 from kb.progress import Progress, quietly
 from kb.scenes import Scene, State
 from kb.terms import Term, as_facts
@@ -29,24 +29,29 @@ def explain(domain: Domain, concept: Concept, scene: Scene) -> list[str]:
     return Judge.of(domain, [scene], concept.meaning).reasons(concept.meaning)
 
 
-def fitting_state(domain: Domain, rule: Rule, scene: Scene, progress: Progress = quietly) -> State | None:
+def fitting_state(
+    domain: Domain, rule: Rule, scene: Scene, progress: Progress = quietly, shunned: Iterable[Term] = ()
+) -> State | None:
     """An arrangement of the scene's things in which the rule holds, near the present one."""
     if Judge.of(domain, [scene], rule).holds(rule)[0]:
         return scene.state
-    return nearest(domain, scene, f"{program(domain, [(f'{PREFIX}fits', rule)])}\n:- not {PREFIX}fits.", progress)
+    condition = f"{program(domain, [(f'{PREFIX}fits', rule)])}\n:- not {PREFIX}fits."
+    return nearest(domain, scene, condition + "".join(f" :- {fluent}." for fluent in shunned), progress)
 
 
 def build(physics: Physics, state: State, concept: Concept, progress: Progress = quietly) -> Plan:
     """Moves to a scene that fits. They are the fewest to the scene chosen, though another might be nearer."""
     domain, scene = physics.domain, Scene(physics.fixed, state)
     concept.require_fit(domain)
-    target = fitting_state(domain, concept.meaning, scene, progress)
-    if target is None:
-        why = (
-            "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
-        )
-        raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
-    return plan(physics, state, target, progress)
+    shunned: list[Term] = []
+    while (target := fitting_state(domain, concept.meaning, scene, progress, shunned)) is not None:
+        if not (unreachable := barred(domain, physics.fixed, target - state)):
+            return plan(physics, state, target, progress)
+        shunned += unreachable
+    if shunned:
+        raise NoPlanError(f'The rules forbid a move on every way to "{concept.word}".')
+    why = "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
+    raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
 
 
 def verdicts(domain: Domain, fixed: frozenset[Term], rule: Rule) -> Callable[[State], bool]:

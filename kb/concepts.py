@@ -62,8 +62,8 @@ class Concept:
     def require_fit(self, domain: Domain) -> None:
         if not self.fits(domain):
             raise InputError(
-                f'"{self.word}" no longer fits the domain {domain.name}: the rules behind it have changed. '
-                "Restore them (and any --rules), or teach the word again."
+                f'"{self.word}" no longer fits the domain {domain.name}: the rules behind it have changed, '
+                "or it needs the --rules that it was taught with. Restore them, or teach the word again."
             )
 
 

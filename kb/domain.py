@@ -142,8 +142,8 @@ class Domain:
         rows: dict[str, list[str]] = {}
         for cell in sorted(cells, key=lambda cell: (self._order(cell[0]), self._order(cell[1]))):
             row, column, text = (self.say(headings.get(value, value)) for value in cell)
-            rows.setdefault(row, []).append(f"{column} {text}".strip())
-        return " ".join(f"{row}: {', '.join(texts)}." for row, texts in rows.items())
+            rows.setdefault(row, []).extend(filter(None, [f"{column} {text}".strip() * (text != ".")]))
+        return " ".join(f"{row}: {', '.join(texts)}." if texts else f"{row}." for row, texts in rows.items())
 
     def as_text(self, scene: Scene, width: int = 80) -> str:
         return as_text(self.draw(scene, width))

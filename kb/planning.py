@@ -84,12 +84,12 @@ def plan(physics: Physics, state: State, goals: frozenset[Term], progress: Progr
     quick = domain.quick_plan(scene, goals, SECONDS)
     if quick and _works(physics, state, quick[0], goals):
         return Plan(tuple(quick[0]), quick[1])
-    if barred := _barred(domain, physics.fixed, goals - state):
-        raise NoPlanError(f"The rules forbid every move that brings about {listed(barred, 'or')}.")
+    if unreachable := barred(domain, physics.fixed, goals - state):
+        raise NoPlanError(f"The rules forbid every move that brings about {listed(unreachable, 'or')}.")
     return _search(physics, state, goals, progress)
 
 
-def _barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
+def barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
     """Goals that no legal move brings about in any scene. A search for plans could only tell by running out of time."""
     if not domain.program.defining(("forbidden", 1, None)):
         return []

@@ -1,5 +1,6 @@
 """From a user's choice of domain, things and extra rules to a Domain."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +13,7 @@ from kb.errors import InputError
 from kb.logic.parser import parse
 from kb.logic.program import Program
 from kb.logic.source import Sources, read_sources
-from kb.text import fold, listed
+from kb.text import fold, listed, user_path
 from kb.things import Things, read_things
 
 SHIPPED = Path(__file__).parent / "domains"
@@ -49,12 +50,21 @@ class Setup:
 
     @property
     def path(self) -> Path:
-        return SHIPPED / fold(self.domain) if self.is_shipped else Path(self.domain).expanduser()
+        return SHIPPED / fold(self.domain) if self.is_shipped else user_path(self.domain)
 
     @property
     def name(self) -> str:
         """What stored words know their domain by."""
         return fold(self.path.resolve().name.removesuffix(".lp"))
+
+    @property
+    def flags(self) -> str:
+        """The command line's way to ask for this world, whatever the size of the table."""
+        pairs: list[tuple[str, object]] = [("domain", self.name if self.is_shipped else self.path.resolve())]
+        pairs += [("colours", ",".join(sorted(set(map(fold, self.colours)))))] * bool(self.colours)
+        pairs += [("things", self.things.resolve())] if self.things else []
+        pairs += [("rules", file) for file in sorted(each.resolve() for each in self.rules)]
+        return " ".join(f"--{flag} {shlex.quote(str(value))}" for flag, value in pairs)
 
     @property
     def folder(self) -> Path:

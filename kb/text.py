@@ -1,6 +1,7 @@
 """Text as people type and save it."""
 
 import json
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -66,3 +67,8 @@ def parse_json(text: str, where: str) -> Any:
         raise InputError(f"{where} is nested too deeply.") from error
     except ValueError as error:
         raise InputError(f"{where} is not valid JSON: {error}.") from error
+
+
+def user_path(path: str | Path) -> Path:
+    """Unlike Path.expanduser, this leaves a mistyped ~name alone instead of raising."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

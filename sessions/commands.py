@@ -7,19 +7,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.building import build, classify, explain
 from kb.concepts import Concept
 from kb.errors import InputError, NoPlanError
 from kb.exports.formats import FORMATS, SUFFIXES, export
-from kb.text import counted, fold
+from kb.text import counted, fold, user_path
 from sessions.acts import Act, Arranged, Rewarded
 from sessions.events import Ended, Event, Moved, Note, Printed, Shown
 from sessions.language.utterances import Reading
 from sessions.ledger import dependants_note
 from sessions.lesson import Lesson
+from sessions.listing import listing
 
 if TYPE_CHECKING:
     from sessions.session import Session
@@ -68,7 +68,7 @@ def _undo(session: Session, argument: str) -> list[Event]:
 
 def _words(session: Session, _: str) -> list[Event]:
     concepts = session.store.words.recent(session.room.domain.name, MAX_LISTED + 1)
-    lines = sorted(f"{concept.label}: {concept.summary}" for concept in concepts[:MAX_LISTED])
+    lines = sorted(listing(session.store, concept, session.room.domain) for concept in concepts[:MAX_LISTED])
     more = ["Those are the latest. `irrl-chat list` has them all."] * (len(concepts) > MAX_LISTED)
     return [Note(line) for line in lines + more] or [Note("I know no words yet.")]
 
@@ -103,9 +103,9 @@ def _build(session: Session, word: str) -> list[Event]:
 
 def _check(session: Session, word: str) -> list[Event]:
     domain, scene = session.room.domain, session.scene
-    concepts = [_concept(session, word)] if word else session.store.words.recent(domain.name, MAX_SHOWN * 2)
-    if not concepts:
-        raise InputError("I know no words yet.")
+    recent = (concept for concept in session.store.words.recent(domain.name, MAX_SHOWN * 2) if concept.fits(domain))
+    if not (concepts := [_concept(session, word)] if word else list(recent)):
+        raise InputError("I know no words for this world yet.")
     session.last_checked = concepts[0].word
     fits = [(concept, classify(domain, concept, [scene])[0]) for concept in concepts]
     return [Note(f'This scene is {"" if fit else "not "}"{concept.label}".') for concept, fit in fits]
@@ -137,7 +137,7 @@ def _export(session: Session, argument: str) -> list[Event]:
     word, target, form = argument, None, None
     if not store.words.find(fold(argument), domain.name):
         word, _, file = argument.rpartition(">") if ">" in argument else (argument, "", "")
-        target = Path(file.strip()).expanduser() if file.strip() else None
+        target = user_path(file.strip()) if file.strip() else None
         *rest, last = word.split() or [""]
         if fold(last) in FORMATS:
             word, form = " ".join(rest), fold(last)

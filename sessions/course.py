@@ -37,9 +37,14 @@ class Course:
         self.word = ledger.dialogue.word
 
     @staticmethod
-    def unfinished(room: Classroom, word: str, sense: int | None) -> Dialogue | None:
-        found = room.store.log.unfinished(room.domain.name, word)
-        return next((each for each in found if each.learner == room.agent.name and sense in (None, each.sense)), None)
+    def unfinished(room: Classroom, word: str, sense: int | None) -> dict[str, Dialogue]:
+        """The latest lesson in each world, by its flags. Answers about other things or rules must not be mixed in."""
+        log = room.store.log
+        return {
+            log.entries(each.id)[0].memo["lesson"].get("world", room.setup.flags): each
+            for each in reversed(log.unfinished(room.domain.name, word))
+            if each.learner == room.agent.name and sense in (None, each.sense)
+        }
 
     @staticmethod
     def begin(room: Classroom, word: str, sense: int | None, table: Scene) -> tuple["Course", list[Event]]:
@@ -55,7 +60,7 @@ class Course:
         with store.database.transaction():
             dialogue = store.log.open(domain.name, word, sense, room.agent.name)
             course = Course(room, Ledger(store, domain, room.setup, dialogue, Ledger.first_claim(known, sense)), lesson)
-            turn.memo = {"known": encode(usable), "table": encode(table), "first": turn.memo}
+            turn.memo = {"known": encode(usable), "table": encode(table), "world": room.setup.flags, "first": turn.memo}
             return course, course._record("", False, turn, list)
 
     @staticmethod

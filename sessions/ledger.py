@@ -80,6 +80,8 @@ class Ledger:
         if stored is None:
             self._write(new, own=True)
             return []
+        if not (taught.rule or taught.instances):
+            return []
         untouched, fits = _mark(stored) == self.claim.seen, stored.fits(self._domain)
         if taught.whole and untouched and self.claim.own:
             self._write(new)
@@ -89,17 +91,26 @@ class Ledger:
             self._write(merged, own=self.claim.own and untouched)
             return []
         if taught.whole and untouched and fits and taught.as_before:
-            self._write(replace(new, instances=stored.instances).with_instances(taught.instances))
+            confidence = max(new.confidence or 0, stored.confidence or 0) if stored.rule else new.confidence
+            self._write(
+                replace(new, instances=stored.instances, confidence=confidence).with_instances(taught.instances)
+            )
             return [Note(f'That agrees with what I knew of "{word}".')]
         sense = 1 + max(each.sense for each in self._store.words.senses(word, self._domain.name))
         self._write(replace(new, sense=sense), own=True, rival=stored.sense)
         return [Note(f'You use "{word}" differently now. It used to mean that {stored.text}. I have kept both.')]
 
     def withdraw(self) -> None:
-        """The teacher rejected the rule that this dialogue stored. Its examples stay."""
-        if self.claim.own and (stored := self.concept) and _mark(stored) == self.claim.seen:
+        """The teacher rejected this dialogue's rule. Its examples stay, unless they would hide a meaning."""
+        if not (self.claim.own and (stored := self.concept) and _mark(stored) == self.claim.seen):
+            return
+        if stored.instances and not self.claim.rival:
             bare = replace(stored, rule=None, confidence=None)
             self._write(replace(bare, basis=basis(self._domain, bare.meaning)))
+            return
+        words, sense = self._store.words, self.claim.rival or stored.sense
+        words.forget(stored.word, stored.domain, stored.sense)
+        self.claim = self.first_claim(words.find(stored.word, stored.domain, sense), sense)
 
     def settle(self, correction: bool) -> list[Event]:
         concept, rival, word = self.concept, self.claim.rival, self.dialogue.word

@@ -4,7 +4,7 @@ import contextlib
 import random
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kb.errors import CancelledError, InputError, IrrlError, StoreError
 from kb.scenes import Scene
@@ -16,6 +16,7 @@ from sessions import commands
 from sessions.acts import SPOKEN, Act, Answer, Arranged, Rejected, Told
 from sessions.course import Classroom, Course
 from sessions.events import Asked, Event, Failed, Guess, Heard, Moved, Note, OnScreen, Prompt, Teaching
+from sessions.language.replies import is_correction
 from sessions.language.utterances import Listener, Reading
 from sessions.ledger import undo_last_line
 
@@ -29,6 +30,14 @@ _CHOICES = 'Say yes, no, don\'t know, "that\'s it" or "that\'s all of them", or 
 _WHICH_WORD = "Which word shall I learn?"
 
 
+@dataclass
+class _Forgotten:
+    word: str
+    rows: Rows
+    unfinished: list[Dialogue]
+    under_way: Dialogue | None = None
+
+
 class Session:
     def __init__(self, room: Classroom, table: Scene, seed: int) -> None:
         self.room = room
@@ -36,7 +45,7 @@ class Session:
         self.course: Course | None = None
         self.listener = Listener(room.domain, random.Random(seed))
         self.last_checked: str | None = None
-        self._past: list[Dialogue | tuple[str, Rows]] = []  # lessons, and words forgotten, for undoing
+        self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
 
     @property
     def store(self) -> Store:
@@ -81,13 +90,17 @@ class Session:
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
         word = as_word(text)
-        dialogue = Course.unfinished(self.room, word, sense)
+        unfinished = Course.unfinished(self.room, word, sense)
+        dialogue = unfinished.get(self.room.setup.flags)
         yield Teaching(word, self.store.log.answers(dialogue.id) if dialogue else 0)
         if dialogue:
             self.course = Course.resume(self.room, dialogue)
             events = [Note(f'Carrying on with "{word}".'), *self.standing()]
         else:
             self.course, events = Course.begin(self.room, word, sense, self.table)
+            events[:0] = [
+                Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
+            ]
         self._past.append(self.course.ledger.dialogue)
         yield from events
 
@@ -115,12 +128,10 @@ class Session:
         return list(self.teach(text))
 
     def _in_lesson(self, course: Course, text: str) -> list[Event]:
-        if course.ledger.claim.rival and (
-            choice := re.search(r"\b(correction|replace|second|sense|both)\b", fold(text))
-        ):
-            return self._moving_on(course.settle(choice[1] in ("correction", "replace"), text))
-        act = course.lesson.understand(text)
-        reading = Reading([act]) if act else self.listener.moves(text, self.scene, course.lesson.takes_wishes)
+        if course.ledger.claim.rival and (correction := is_correction(text)) is not None:
+            return self._moving_on(course.settle(correction, text))
+        reading = self.listener.statement(text, course.lesson.understand)
+        reading = reading or self.listener.moves(text, self.scene, course.lesson.takes_wishes)
         if reading := reading or self.listener.answer(text):
             return self.perform(reading, text)
         reviewing = "Say yes or no, put me right, or /teach another word."
@@ -168,21 +179,28 @@ class Session:
     def forget(self, word: str) -> None:
         words, domain = self.store.words, self.room.domain.name
         with self.store.database.transaction():
-            before = words.rows(word, domain)
+            forgotten = _Forgotten(word, words.rows(word, domain), self.store.log.unfinished(domain, word))
             words.forget(word, domain)
-        self._past.append((word, before))
+        self._past.append(forgotten)
         if self.course and self.course.word == word:
-            self.course = None
+            forgotten.under_way, self.course = self.course.ledger.dialogue, None
+
+    def _bring_back(self, forgotten: _Forgotten) -> None:
+        with self.store.database.transaction():
+            self.store.words.revert(forgotten.word, self.room.domain.name, forgotten.rows, [])
+            for dialogue in forgotten.unfinished:
+                self.store.log.set_finished(dialogue.id, False)
+        if forgotten.under_way:
+            self.course = Course.resume(self.room, forgotten.under_way)
 
     def undo(self) -> str | None:
         """What was taken back, or None if nothing is left."""
         while self._past:
             last = self._past[-1]
-            if isinstance(last, tuple):
-                with self.store.database.transaction():
-                    self.store.words.revert(last[0], self.room.domain.name, last[1], [])
+            if isinstance(last, _Forgotten):
+                self._bring_back(last)
                 self._past.pop()
-                return f"/forget {last[0]}"
+                return f"/forget {last.word}"
             if (said := undo_last_line(self.store, last)) is not None:
                 self.course = Course.resume(self.room, last)
                 return said

@@ -45,10 +45,10 @@ class Common:
         """Only commands that add something create the file."""
         from kb.store.database import Database, default_path
         from kb.store.store import Store
-        from kb.text import as_word
+        from kb.text import as_word, user_path
 
         user = self.user if self.user is None else as_word(self.user, "user name")
-        database = Database((self.kb or default_path()).expanduser(), create)
+        database = Database(user_path(self.kb or default_path()), create)
         click.get_current_context().call_on_close(database.close)
         return Store(database, user)
 

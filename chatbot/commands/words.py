@@ -24,6 +24,7 @@ FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 def list_words(common: Common) -> None:
     """List your words and their meanings."""
     from kb.vetting import open_domain
+    from sessions.listing import listing
 
     @functools.cache
     def opened(setup: Setup) -> Domain | None:
@@ -35,11 +36,7 @@ def list_words(common: Common) -> None:
     store = common.store()
     concepts = sorted(store.words.all(common.domain_name), key=lambda each: (each.domain, each.word, each.sense))
     for concept in concepts:
-        domain = opened(common.setup_for(store, [concept]))
-        fault = "its domain cannot be opened" if domain is None else "no longer fits its domain"
-        remarks = [concept.domain] * (concept.domain != "blocks") + [fault] * (not (domain and concept.fits(domain)))
-        remarks += ["lesson unfinished"] * bool(store.log.unfinished(concept.domain, concept.word))
-        print(f"{concept.label}{''.join(f' [{remark}]' for remark in remarks)}: {concept.summary}")
+        print(listing(store, concept, opened(common.setup_for(store, [concept]))))
     if not concepts:
         click.echo(f"{store.user} has no words yet. Run irrl-chat to teach one.", err=True)
 

@@ -125,6 +125,8 @@ def english(rule: Rule) -> str:
             )
         case Fact(test):
             return say_test(test, SCENE)
+        case OneOf(()):
+            return "nothing is known to be one"
         case OneOf(states):
             return f"it is {'one of ' * (len(states) != 1)}{counted(len(states), 'particular arrangement')}"
         case Known(word, sense, _, negated):

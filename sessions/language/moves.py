@@ -12,23 +12,9 @@ from kb.text import fold, listed
 
 VERBS = {"put", "move", "stack", "place", "set", "drop", "give", "assign", "swap", "seat", "switch"}
 _LINKS = {"on", "onto", "to", "the", "one", "block", "top", "of", "over", "above", "please", "now", "at", "with", "and"}
-_LINKS |= {
-    "a",
-    "an",
-    "in",
-    "for",
-    "back",
-    "can",
-    "could",
-    "you",
-    "be",
-    "go",
-    "goes",
-    "should",
-    "must",
-    "instead",
-    "just",
-}
+_LINKS |= {"a", "an", "in", "for", "back", "can", "could", "you", "be", "go", "goes", "should", "must"}
+_LINKS |= {"instead", "just"}
+_NEGATING = {"not", "never", "dont", "don't", "shouldn't", "mustn't", "isn't", "can't", "cannot"}
 _REVERSING = {"under", "below", "beneath", "underneath"}
 
 
@@ -40,7 +26,7 @@ class _Mention:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s,;.!?:\"]+", fold(text)))
+    return tuple(re.findall(r"[^\s,;.!?:\"]+", fold(text).replace("’", "'")))
 
 
 class MoveReader:
@@ -92,10 +78,12 @@ class MoveReader:
         mentions, others = self._mentions(words)
         commanded = bool(VERBS & set(words[:3]))
         strays = [word for word in others if word not in VERBS | _LINKS | _REVERSING | self._wording]
-        if not commanded and (strays or not mentions or len(mentions) > 4):
+        if _NEGATING & set(others) and (commanded or (len(mentions) > 1 and {*strays} <= _NEGATING | {"is", "do"})):
+            raise InputError("I can't act on what should not be. Say what should be, or answer the question.")
+        if not commanded and (strays or not mentions or len(mentions) > 4 or "instead of" in fold(text)):
             return None
         mentions = mentions[::-1] if _REVERSING & set(others) else mentions
-        fitting = [] if len(mentions) > 4 or "not" in others else self._fitting(mentions, others)
+        fitting = [] if len(mentions) > 4 else self._fitting(mentions, others)
         if not fitting:
             if commanded or (len(mentions) > 1 and others):
                 raise InputError(self._no_such_move(mentions, strays))

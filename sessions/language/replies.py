@@ -118,3 +118,15 @@ def read_answer(text: str) -> Answer | None:
     # A verdict amid much else, as in "the right one is blue", is probably not an answer.
     leads = bool(clauses) and len(clauses[0]) == 1 and bool(found[0])
     return verdicts.pop() if len(verdicts) == 1 and (leads or strange <= (len(words) > 2) + (len(words) > 6)) else None
+
+
+def is_correction(text: str) -> bool | None:
+    """True for "a correction", False for "a second sense". Only a plain request may replace a meaning."""
+    wanted = set()
+    for words in _clauses(fold(text)):
+        clause, negated = " ".join(words), not {"no", *NEGATORS}.isdisjoint(words)
+        if re.search(r"\b(correction|replace)\b", clause):
+            wanted.add(not negated)
+        if re.search(r"\b(second|both|(new|another|different) sense)\b|^sense$", clause) and not negated:
+            wanted.add(False)
+    return wanted.pop() if len(wanted) == 1 else None

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -10,13 +11,14 @@ from kb.physics import Physics
 from kb.scenes import Scene
 from kb.terms import Term
 from kb.text import fold
-from sessions.acts import SPOKEN, Act, Arranged, Told, Wished
+from sessions.acts import SPOKEN, Act, Arranged, Hinted, Told, Wished
 from sessions.events import Event, Heard, Moved
 from sessions.language.moves import VERBS, MoveReader, WhichOneError
 from sessions.language.replies import read_answer
 
 _BREAK = re.compile(rf"\s*(?:[,;.!]|\b(?:and )?then\b|\band (?=(?:{'|'.join(sorted(VERBS))}|that|\S+ on)\b))\s*")
 _LEADING_ANSWER = re.compile(rf"^(yes|yeah|yep|no|nope|nah) (?=(?:{'|'.join(sorted(VERBS))})\b)")
+_ANSWER_AND_MORE = re.compile(r"(\w+) ?[,.:;!-]+ ?(.+)")
 _BARE = {"yes", "no", "y", "n", "don't know"}
 MAX_PARTS = 60
 
@@ -39,6 +41,14 @@ class Listener:
         return Reading(
             [Told(answer)], [Heard(answer, "" if fold(text) in _BARE else f"I took that as: {SPOKEN[answer]}.")]
         )
+
+    def statement(self, text: str, understand: Callable[[str], Act | None]) -> Reading | None:
+        """A hint, rule or correction, perhaps after an answer. A rule makes the answer needless."""
+        opening = _ANSWER_AND_MORE.fullmatch(text)
+        answer = self.answer(opening[1]) if opening else None
+        if (act := understand(opening[2] if opening and answer else text)) is None:
+            return None
+        return Reading([*answer.acts, act], answer.events) if answer and isinstance(act, Hinted) else Reading([act])
 
     def moves(self, text: str, scene: Scene, wishes: bool = False) -> Reading | None:
         """Moves, perhaps among answers. If any of them cannot be made, none is."""

@@ -164,3 +164,14 @@ def test_a_stray_name_is_blamed_for_the_slot_that_it_leaves_empty():
     (valid,) = domain.sketches(1, 0)
     rest = frozenset(fluent for fluent in valid.state if not fluent.startswith("sits(ada,"))
     assert "sits(adda,1)" in domain.faults([valid.with_state(rest | {"sits(adda,1)"})])[0]
+
+
+def test_a_misspelt_colours_key_is_named(blocks):
+    with pytest.raises(InputError, match='no key "colors"'):
+        blocks.scene_from_json({"towers": [["a"]], "colors": {"a": "red"}})
+
+
+def test_descriptions_read_aloud():
+    rota, seating = (open_domain(Setup(name)) for name in ("rota", "seating"))
+    assert " ." not in rota.describe(rota.sketches(1, 0)[0])
+    assert seating.describe(seating.sketches(1, 0)[0]).startswith("table 1, ")

@@ -4,13 +4,14 @@ from collections import Counter
 import pytest
 from hypothesis import given, strategies
 
+from kb.building import build
 from kb.errors import InputError, NoPlanError
 from kb.physics import Physics
 from kb.planning import clash, plan
 from kb.setup import Setup
 from kb.vetting import open_domain
 from tests.processes import ROOT
-from tests.support import all_states, fewest_moves, scene, scenes, successors
+from tests.support import all_states, concept, fewest_moves, scene, scenes, successors
 
 
 @pytest.mark.parametrize("settings", [{}, {"cache_size": 0}, {"cache_size": 0, "ground_once": False}])
@@ -92,3 +93,12 @@ def test_a_goal_that_no_allowed_move_reaches_is_named(tmp_path):
     physics = Physics(open_domain(Setup(rules=(rules,))), start.fixed)
     with pytest.raises(NoPlanError, match=r"forbid every move that brings about on\(a,b\)\.$"):
         plan(physics, start.state, frozenset({"on(a,b)", "on(c,a)"}))
+
+
+def test_building_looks_past_a_target_that_is_forbidden(tmp_path):
+    (rules := tmp_path / "rules.lp").write_text("forbidden(stack(B,P)) :- block(B), place(P), (B,P) != (c,b).")
+    domain, start = open_domain(Setup(rules=(rules,))), scene("a b c")
+    physics = Physics(domain, start.fixed)
+    assert build(physics, start.state, concept(domain, "w", "there are exactly 2 towers")).moves == ("stack(c,b)",)
+    with pytest.raises(NoPlanError, match="forbid"):
+        build(physics, start.state, concept(domain, "w", "there is exactly 1 tower"))

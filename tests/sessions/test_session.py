@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from kb.setup import Setup
 from sessions.commands import COMMANDS, completions
 from sessions.events import Asked, Failed, Heard, Learned, Moved, Note, Printed, Prompt, Teaching
 from tests.support import concept, converse, only, teacher
@@ -145,3 +146,91 @@ def test_rejecting_and_correcting(chat, store, pool):
     session.say("/undo")
     events = converse(session, session.say("three, not four"), teacher(pool, "some tower has at least 3 blocks"))
     assert only(Learned, events)[0].text == store.words.get("tall").text == "some tower has at least 3 blocks"
+
+
+TALL, TALLER = "some tower has at least 3 blocks", "some tower has at least 5 blocks"
+
+
+@pytest.mark.parametrize(
+    ("lines", "meanings"),
+    [
+        ([TALLER, "don't replace it"], [TALLER, TALL]),
+        ([TALLER, "not a correction"], [TALLER, TALL]),
+        ([TALLER, "a correction, not a second sense"], [TALLER]),
+        ([TALLER, "no"], [TALL]),
+        (["don't know"] * 50, [TALL]),
+        (["that's all of them"], [TALL]),
+    ],
+)
+def test_only_a_plain_correction_costs_a_known_meaning(chat, store, blocks, lines, meanings):
+    store.words.save(concept(blocks, "tall", TALL))
+    session = chat()
+    list(session.start("tall"))
+    for line in lines:
+        session.say(line)
+    assert [each.text for each in store.words.senses("tall")] == meanings
+    assert min(each.confidence for each in store.words.senses("tall")) > 0.9
+
+
+def test_a_rule_after_a_no_replaces_the_one_rejected(chat, store):
+    session = chat()
+    list(session.start("tall"))
+    session.say(TALLER)
+    session.say(f"No, {TALL}")
+    assert [each.text for each in store.words.senses("tall")] == [TALL]
+    session.say("no")
+    assert store.words.senses("tall") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "read_as", "answers"),
+    [
+        ("no, it's about the tops", "look at: top.", 1),
+        ("it's about height, not colour", "look at: height.", 0),
+        ("colour is not important, it's about height", "look at: height.", 0),
+        ("height matters, colour doesn't", "look at: height.", 0),
+        ("red, green and blue don't matter", "ignore: red, green and blue.", 0),
+    ],
+)
+def test_a_hint_is_read_the_right_way_round(chat, line, read_as, answers):
+    session = chat()
+    list(session.start("nice"))
+    assert read_as in notes(session.say(line))
+    assert session.course.answers == answers
+
+
+@LEARNERS
+@pytest.mark.parametrize("line", ["a should not be on b", "don’t put d on the table", "pink instead of blue"])
+def test_what_is_not_an_answer_or_a_move_changes_nothing(chat, learner, line):
+    session = chat(learner)
+    (asked,) = only(Asked, session.start("nice"))
+    session.say(line)
+    assert only(Asked, session.standing()) == [asked]
+
+
+def test_undoing_a_forget_brings_its_lesson_back(chat):
+    session = chat()
+    list(session.start("nice"))
+    asked = only(Asked, session.say("that's it"))
+    session.say("/forget nice")
+    assert only(Asked, session.say("/undo")) == asked == only(Asked, chat().start("nice"))
+
+
+def test_a_lesson_resumes_only_in_its_own_world(chat):
+    painted = Setup(colours=("yellow", "black"))
+    session = chat("sarsa", setup=painted)
+    list(session.start("nice"))
+    session.tell("no")
+    assert "--colours black,yellow" in notes(chat("sarsa").start("nice"))
+    assert next(chat("sarsa", setup=painted).start("nice")) == Teaching("nice", 1)
+
+
+def test_a_word_is_marked_when_one_that_it_rests_on_is_gone(chat, store, blocks):
+    store.words.save(concept(blocks, "tall", TALL))
+    session = chat()
+    list(session.start("grand"))
+    session.say('it is "tall", and no block is red')
+    assert "earlier" not in notes(session.say("/words"))
+    session.say("/forget tall")
+    assert 'grand [built on an earlier "tall"]' in notes(session.say("/words"))
+    assert isinstance(session.say("/export > ~nobody-here/words.lp")[0], Failed)

@@ -19,34 +19,19 @@ from kb.text import fold
 from sessions.acts import Hinted
 
 _CUE = re.compile(r"\b(about|hint|matters?|look at|to do with|depends on|focus on|irrelevant|ignore|important)\b")
-_DISMISSING = re.compile(r"\b(not|nothing|irrelevant|ignore|never|no)\b|n['’]?t (matter|about|important)")
+_DISMISSING = re.compile(r"\b(not|nothing|irrelevant|ignore|never|no)\b|n['’]t\b|\b(does|do|is|are)nt\b")
+_DOUBTING = re.compile(r"\b(sure|unsure|certain|know|idea)\b")
+_CLAUSE_BREAK = re.compile(r"[;.]|\bbut\b|,(?= (?:not|it|just|only|ignore)\b|.* (?:does|do)n['’]?t$)|\band(?= not\b)")
 _COUNTING = {"number", "many", "count"}
-_DULL = {
-    "a",
-    "in",
-    "of",
-    "on",
-    "at",
-    "its",
-    "and",
-    "or",
-    "no",
-    "not",
-    "one",
-    "1",
-    "2",
-    "for",
-    "from",
-    "to",
-    "least",
-    "most",
-}
+_DULL = {"a", "i", "in", "of", "on", "at", "its", "and", "or", "no", "not", "one", "1", "2"}
+_DULL |= {"for", "from", "to", "least", "most"}
 _FOR, _AGAINST = 25.0, 0.02
 _NUMBERED = [at for at, each in enumerate(QUANTIFIERS) if each.name not in ("some", "none", "every")]
 
 
 def read_hint(text: str, vocabulary: Vocabulary) -> Hinted | None:
-    if not _CUE.search(fold(text)):
+    """Where it speaks both for and against, as in "it's about height, not colour", what it speaks for is kept."""
+    if not _CUE.search(text := fold(text)) or _DOUBTING.search(text):
         return None
     declared = (*vocabulary.properties, *vocabulary.numbers, *vocabulary.compared, *vocabulary.greatest)
     phrases = [
@@ -55,8 +40,10 @@ def read_hint(text: str, vocabulary: Vocabulary) -> Hinted | None:
     ]
     nouns = {word for kind in vocabulary.kinds for word in tokens(kind.many)}
     telling = ({word for phrase in phrases for word in tokens(phrase)} | _COUNTING) - nouns - _DULL
-    words = tuple(word for word in dict.fromkeys(tokens(text)) if word in telling)
-    return Hinted(words, not _DISMISSING.search(fold(text))) if words else None
+    named: dict[bool, list[str]] = {True: [], False: []}
+    for clause in _CLAUSE_BREAK.split(re.sub(r"['’](s|m|d|ll)\b", "", text)):
+        named[not _DISMISSING.search(clause)] += [word for word in tokens(clause) if word in telling]
+    return next((Hinted(tuple(dict.fromkeys(words)), relevant) for relevant, words in named.items() if words), None)
 
 
 def hint_bias(space: Space, hint: Hinted) -> Bias:

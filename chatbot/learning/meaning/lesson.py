@@ -31,7 +31,7 @@ PATIENCE = 50  # questions before giving up, counted afresh after a rejection
 HOPELESS, HOPELESS_AFTER = 0.9, 30  # the weight on "none of these" at which to give up sooner
 _CORRECTION = re.compile(r"(?:no\W+)?(?:it'?s |i mean |make it )?(.+?),? (?:not|instead of|rather than) (.+)")
 _REVERSED_CORRECTION = re.compile(r"(?:no\W+)?not (.+?)(?:,| but|, but) (.+)")
-_PREAMBLE = re.compile(r"^(no\W+)?(it means|i mean|the rule is|actually)\W+(that )?")
+_PREAMBLE = re.compile(r"^(no )?(it means|i mean|the rule is|actually)\W+(that )?")
 
 
 @dataclass(frozen=True)

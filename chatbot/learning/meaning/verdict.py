@@ -25,6 +25,8 @@ def verdict(
     rule = rivals.rule(rivals.favourite) if rivals.favourite >= 0 else None
     scenes = [each for each in belief.evidence if isinstance(each, SceneJudged | OwnSceneJudged)]
     accepted = tuple(dict.fromkeys(each.scene for each in scenes if each.yes))
+    if known and not accepted and confidence < TRUSTED:
+        return Taught(()), [Learned(word, f"I could not confirm it, so it still means that {known.text}", confidence)]
     if (
         rule is None
         or (confidence < TRUSTED and (accepted or not stopped))

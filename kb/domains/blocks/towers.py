@@ -70,6 +70,8 @@ def from_json(data: Any) -> Scene:
         raise InputError("A block cannot be called table.")
     if len(set(blocks)) < size:
         raise InputError(f"Block {unquoted(max(blocks, key=blocks.count))} appears twice.")
+    for key in (key for key in data if key != "colours" and str(key).strip().lower().startswith("colo")):
+        raise InputError(f'A scene has no key "{str(key)[:40]}". Did you mean "colours"?')
     painted = data.get("colours") or {}
     if not isinstance(painted, dict):
         raise InputError('"colours" is an object such as {"a": "red"}.')

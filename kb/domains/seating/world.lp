@@ -30,5 +30,5 @@ excuse(swap(G,H), "they are at the same table") :- sits(G,T), sits(H,T), G < H.
 
 wish(sits(G,T), ("Should ", G, " sit at table ", T, "?")) :- guest(G), table(T).
 
-cell((T, ": ", G), A, V) :- sits(G,T), trait(G,A,V).
-cell((T, ": ", G), "", "") :- sits(G,T), not trait(G,_,_).
+cell(("table ", T, ", ", G), A, V) :- sits(G,T), trait(G,A,V).
+cell(("table ", T, ", ", G), "", "") :- sits(G,T), not trait(G,_,_).
