@@ -11,27 +11,37 @@ Shape = tuple[Hashable, Sequence[Term]]  # what is left of a state without names
 MAX_TEMPLATES = 8192
 # Characters that no term holds stand for the things. The ASCII ones come first, as they translate fastest.
 _MARKS = [*range(11, 32), *range(128, 160)]
+_UNCHANGED = [chr(code) for code in range(160)]
 
 
 class ShapeCache:
     """Sound only for rules that treat all things alike."""
 
     def __init__(self, shape_of: Callable[[State], Shape]) -> None:
-        self._shape_of = lru_cache(maxsize=4)(shape_of)
+        self._shape_of = shape_of
+        self._named_shape = lru_cache(maxsize=4)(self._name_shape)
         self._templates: dict[Hashable, list[str]] = {}
+
+    def _name_shape(self, state: State) -> tuple[Hashable, Sequence[Term], list[str]]:
+        """With a table from marks to names. A dict would do, but each character that it lacks costs an exception."""
+        shape, things = self._shape_of(state)
+        names = _UNCHANGED.copy()
+        for mark, thing in zip(_MARKS, things, strict=False):
+            names[mark] = thing
+        return shape, things, names
 
     def get(self, state: State, about: Term, solve: Callable[[], Iterable[Iterable[Term]]]) -> list[list[Term]]:
         """The groups of terms that `solve` gives for this state and the term `about`."""
-        shape, things = self._shape_of(state)
+        shape, things, names = self._named_shape(state)
         name, arguments = parts(about)
         key = (shape, name, *[things.index(each) if each in things else each for each in arguments])
-        if key not in self._templates:
+        if (templates := self._templates.get(key)) is None:
             if len(self._templates) >= MAX_TEMPLATES:
                 self._templates.clear()
             places = dict(zip(things, map(chr, _MARKS), strict=False))
-            self._templates[key] = ["\n".join(_template(each, places) for each in group) for group in solve()]
-        names = dict(zip(_MARKS, things, strict=False))
-        return [template.translate(names).split("\n") if template else [] for template in self._templates[key]]
+            templates = ["\n".join(_template(each, places) for each in group) for group in solve()]
+            self._templates[key] = templates
+        return [template.translate(names).split("\n") if template else [] for template in templates]
 
 
 def _template(value: Term, places: dict[Term, str]) -> str:

@@ -1,15 +1,18 @@
 """Relational instance-based regression (RIB): estimating Q from the nearest stored examples."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
 from kb.terms import Term
 
 Atoms = frozenset[Term]
 
-_FAR = 1e9  # the distance of an empty place
-_NEAR = 1e-9
+_FAR = np.float32(1e9)  # the distance of an empty place
+_OTHER = np.float32(1)  # what another action adds
+_NEAR = np.float32(1e-9)
 
 
 def distance(state: Atoms, action: Term, other_state: Atoms, other_action: Term) -> float:
@@ -29,7 +32,9 @@ class Examples:
         self._index = np.zeros((1, per_action), np.intp)  # the same, as an array
         self._spare: list[int] = []
         self._has = np.zeros((0, 1), np.uint8)  # by atom and place
-        self._sizes, self._values, self._limits = np.ones(1), np.zeros(1), np.full(1, _FAR)
+        # Distances are ratios of small whole numbers, so single precision keeps their order and their ties.
+        self._sizes, self._limits = np.ones(1, np.float32), np.full(1, _FAR, np.float32)
+        self._values = np.zeros(1)
         self._owners = np.zeros(1, np.intp)
 
     def _row(self, action: Term) -> int:
@@ -44,10 +49,8 @@ class Examples:
             size, more = len(self._sizes), max(64, len(self._sizes) // 8)
             self._spare = list(range(size + more - 1, size - 1, -1))
             self._has = np.pad(self._has, [(0, 0), (0, more)])
-            self._sizes, self._values, self._limits, self._owners = (
-                np.append(array, array[:1].repeat(more))
-                for array in (self._sizes, self._values, self._limits, self._owners)
-            )
+            self._sizes, self._limits = _padded(self._sizes, more), _padded(self._limits, more)
+            self._values, self._owners = _padded(self._values, more), _padded(self._owners, more)
         return self._spare.pop()
 
     def put(self, state: Atoms, action: Term, value: float) -> None:
@@ -82,17 +85,34 @@ class Examples:
         if not stored:
             return [unknown] * len(actions)
         atoms, count = self._atoms, min(neighbours, stored)
-        rows = [self._rows.get(action, 0) for action in actions]
+        rows = np.array([self._rows.get(action, 0) for action in actions])
         marks = self._has.take([atoms[atom] for atom in state if atom in atoms], 0)
         shared = np.add.reduce(marks, 0, np.uint8 if len(state) < 256 else np.int32)
         everywhere = self._limits - shared / np.maximum(self._sizes, len(state))
         places = self._index.take(rows, 0)
-        apart, values = everywhere.take(places), self._values.take(places)
         # Another action's example is never nearer than one's own, so it matters only to those with too few.
-        if min([len(self._places[row]) for row in rows]) < count:
-            (nearest,) = (everywhere <= np.partition(everywhere, count - 1)[count - 1]).nonzero()
-            own = self._owners.take(nearest) == np.array(rows)[:, None]
-            apart = np.concatenate([apart, own * _FAR + (everywhere.take(nearest) + 1)], 1)
-            values = np.concatenate([values, self._values.take(nearest)[None].repeat(len(rows), 0)], 1)
-        weights = (apart <= np.sort(apart, 1)[:, count - 1 : count]) / (apart + _NEAR)
-        return list((np.vecdot(weights, values) / np.add.reduce(weights, 1)).tolist())
+        # Rows fill from the left, and a gap left by a removal merely takes the longer way.
+        if count > self._width or not places[:, :count].all():
+            (nearest,) = (everywhere <= _smallest(everywhere, count)).nonzero()
+            places = np.concatenate([places, nearest[None].repeat(len(rows), 0)], 1)
+            apart = everywhere.take(places)
+            apart[:, self._width :] += np.where(self._owners.take(nearest) == rows[:, None], _FAR, _OTHER)
+        else:
+            apart = everywhere.take(places)
+        weights = ((apart <= _smallest(apart, count)) / (apart + _NEAR)).astype(float)
+        return list((np.vecdot(weights, self._values.take(places)) / np.add.reduce(weights, 1)).tolist())
+
+
+def _padded(array: npt.NDArray[Any], more: int) -> npt.NDArray[Any]:
+    """With more places like the first, which is empty."""
+    return np.append(array, array[:1].repeat(more))
+
+
+def _smallest(distances: npt.NDArray[np.float32], rank: int) -> npt.NDArray[np.float32]:
+    """The rank-th smallest of each row. Sorting is quicker for short rows, and partitioning for a long one."""
+    ordered = distances.copy()
+    if ordered.ndim == 1:
+        ordered.partition(rank - 1)
+    else:
+        ordered.sort()
+    return ordered[..., rank - 1 : rank]

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from kb.domains.blocks.towers import NAMES, Towers, scene_of
@@ -17,12 +18,16 @@ def _cut(blocks: list[Term], count: int, rng: random.Random) -> Towers:
     return [blocks[start:end] for start, end in pairwise(cuts)]
 
 
+@cache
+def _ways(size: int) -> list[float]:
+    """In proportion to the Lah numbers, which count the arrangements with 1, 2, ... towers."""
+    return [math.comb(size - 1, count - 1) / math.factorial(count) for count in range(1, size + 1)]
+
+
 def uniform_towers(blocks: Sequence[Term], rng: random.Random) -> Towers:
-    """Every arrangement is equally likely: there are Lah(n, k) of them with k towers."""
+    """Every arrangement is equally likely."""
     size = len(blocks)
-    counts = range(1, size + 1)
-    ways = [math.comb(size - 1, count - 1) / math.factorial(count) for count in counts]
-    return _cut(rng.sample(blocks, size), rng.choices(counts, ways)[0], rng)
+    return _cut(rng.sample(blocks, size), rng.choices(range(1, size + 1), _ways(size))[0], rng)
 
 
 def sketch(palette: Sequence[Term], rng: random.Random) -> Scene:
