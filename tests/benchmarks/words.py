@@ -105,12 +105,13 @@ class Bench:
 
 def domain(name):
     bench = Bench(name)
-    bench.report(name, bench.meanings, show=True)
     if name == "blocks":
-        bench.report("blocks, a tenth of the answers wrong", bench.meanings, errs=0.1)
+        harder = ("blocks, a tenth of the answers wrong", bench.meanings, 0.1)
     else:
-        bench.report(f"{name}, held out", getattr(held_out_meanings, name.upper()))
-    bench.report(f"{name}, random scenes", bench.meanings, seeds=1, strategy="random")
+        harder = (f"{name}, held out", getattr(held_out_meanings, name.upper()), 0.0)
+    for label, meanings, errs in ((name, bench.meanings, 0.0), harder):
+        bench.report(label, meanings, show=label == name, errs=errs)
+        bench.report(f"{label}, random scenes", meanings, seeds=1, strategy="random", errs=errs)
 
 
 def asking():
