@@ -31,6 +31,7 @@ class WatchApp(StageApp):
         self._failure: IrrlError | None = None
         self._shown: tuple[str, int] | None = None
         self.report: Report | None = None
+        self.view.can_focus = False
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
