@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from chatbot.experiments.trials import Condition, Trial
+from chatbot.experiments.trials import Condition, Trial, learner_for
 from chatbot.learning.policy.learner import Learner, LearnerSettings
 from kb.errors import InputError
 from kb.protocol import Etiquette
@@ -71,7 +71,7 @@ def algorithm(
     if number not in ALGORITHMS:
         raise InputError(f"The algorithms are numbered 1 to 7, not {number}.")
     parts, condition = ALGORITHMS[number], condition or Condition()
-    learner = Learner(replace(condition.learner, update=parts.update), random.Random(f"learner {seed}"))
+    learner = learner_for(replace(condition.learner, update=parts.update), seed)
     if parts.clingo == (world is not None):
         raise InputError(f"Algorithm {number} {'takes its world from the rules' if parts.clingo else 'needs a world'}.")
     if partner and not parts.partner:

@@ -22,6 +22,10 @@ Bits = npt.NDArray[np.int8]
 ILLEGAL_REWARD = -0.1
 
 
+def _bits(terms: list[Term], present: frozenset[Term]) -> Bits:
+    return np.array([each in present for each in terms], np.int8)
+
+
 class _Puppet:
     """The actor whose choices come from `step`."""
 
@@ -78,12 +82,11 @@ class TeachingEnv(gymnasium.Env[Bits, np.int64]):
         self.render_mode = render_mode
 
     def action_masks(self) -> Bits:
-        legal = set(self._world.view().actions)
-        return np.array([action in legal for action in self.actions], np.int8)
+        return _bits(self.actions, frozenset(self._world.view().actions))
 
     def _observe(self) -> tuple[Bits, dict[str, Any]]:
-        state = self._world.view().state
-        return np.array([atom in state for atom in self.atoms], np.int8), {"action_mask": self.action_masks()}
+        view = self._world.view()
+        return _bits(self.atoms, view.state), {"action_mask": _bits(self.actions, frozenset(view.actions))}
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Bits, dict[str, Any]]:
         """A seed also starts the scripted user afresh."""

@@ -27,8 +27,15 @@ _NEEDED = {
     "initiates/2": "initiates(Move,Fluent) says what a move does",
 }
 # A things file need not give every thing an attribute, and the rest come from the Event Calculus.
-_OPTIONAL = {key[:2] for key in keys("trait/3", "called/3", "position/3", "happens/1", "prevented/1", "forbidden/1")}
-_OPTIONAL |= {("asked", 1)}
+_OPTIONAL = {
+    ("trait", 3),
+    ("called", 3),
+    ("position", 3),
+    ("happens", 1),
+    ("prevented", 1),
+    ("forbidden", 1),
+    ("asked", 1),
+}
 _OF_A_SCENE = "thing/2 has/2 value/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1"
 _OF_MOVES = "invalid/1 reward/2 direction/2 advances/2 observed/1 outline/2"
 

@@ -89,9 +89,13 @@ def plan(physics: Physics, state: State, goals: frozenset[Term], progress: Progr
     return _search(physics, state, goals, progress)
 
 
+def _forbids_moves(domain: Domain) -> bool:
+    return bool(domain.program.defining(("forbidden", 1, None)))
+
+
 def barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
     """Goals that no legal move brings about in any scene. A search for plans could only tell by running out of time."""
-    if not domain.program.defining(("forbidden", 1, None)):
+    if not _forbids_moves(domain):
         return []
     rules = (domain.rules("holdsAt/2 legal/1", "arrange", "events", "moves") + domain.bridge).text()
     facts = as_facts([*fixed, *(f"_goal({goal})" for goal in goals)])
@@ -102,7 +106,7 @@ def barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> li
 def _works(physics: Physics, state: State, moves: list[Term], goals: frozenset[Term]) -> bool:
     """Background rules may forbid a move that the domain's own planner counts on."""
     domain = physics.domain
-    if not domain.program.defining(("forbidden", 1, None)):
+    if not _forbids_moves(domain):
         return True
     for move in moves:
         if move not in physics.choices(state).moves:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from kb.building import build, classify, explain
 from kb.concepts import Concept
 from kb.errors import InputError, NoPlanError
-from kb.exports.formats import FORMATS, SUFFIXES, export
+from kb.exports import FORMATS
+from kb.exports.formats import SUFFIXES, export
 from kb.text import counted, fold, user_path
 from sessions.acts import Act, Arranged, Rewarded
 from sessions.events import Ended, Event, Moved, Note, Printed, Shown

@@ -41,7 +41,7 @@ class Course:
         """The latest lesson in each world, by its flags. Answers about other things or rules must not be mixed in."""
         log = room.store.log
         return {
-            log.entries(each.id)[0].memo["lesson"]["world"]: each
+            log.entries(each.id, limit=1)[0].memo["lesson"]["world"]: each
             for each in reversed(log.unfinished(room.domain.name, word))
             if each.learner == room.agent.name and sense in (None, each.sense)
         }

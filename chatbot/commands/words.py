@@ -10,13 +10,12 @@ import click
 
 from chatbot.commands.options import FILE, Common, check_writable, common_options
 from kb.errors import InputError, IrrlError
+from kb.exports import FORMATS
 from kb.text import as_word
 
 if TYPE_CHECKING:
     from kb.domain import Domain
     from kb.setup import Setup
-
-FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 
 
 @click.command("list")

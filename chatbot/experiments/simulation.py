@@ -1,15 +1,14 @@
 """`--simulate`: a scripted user teaches either learner, beside a random baseline."""
 
 import json
-import random
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 
 from chatbot.experiments.lessons import School, Watch
-from chatbot.experiments.trials import Trial, paper_condition
+from chatbot.experiments.trials import Trial, learner_for, paper_condition
 from chatbot.learning.meaning.agent import RuleAgent
-from chatbot.learning.policy.learner import Learner, LearnerSettings
+from chatbot.learning.policy.learner import LearnerSettings
 from chatbot.learning.policy.lesson import POLICY
 from chatbot.ui.charts import curve
 from kb.progress import Progress
@@ -108,7 +107,7 @@ def _with_paper_agent(
     def run(number: int) -> Iterator[Result]:
         nonlocal learner
         seed = plan.seed + number
-        learner = Learner(settings, random.Random(f"learner {seed}"), stored)
+        learner = learner_for(settings, seed, stored)
         trial = Trial(condition, seed, learner)
         for at, result in enumerate(trial.episodes(_narrator(trial, watch) if watch else None), 1):
             if watch:
@@ -134,12 +133,13 @@ def _with_paper_agent(
 def _narrator(trial: Trial, watch: Watch) -> Callable[[Term, Reply], None]:
     def narrate(action: Term, reply: Reply) -> None:
         world = trial.world
-        texts = world.helpers.directions | world.helpers.wishes
         if world.last_move:
             watch(Moved(world.last_move, world.physics.say(world.last_move), world.scene))
+        elif action.startswith("ensure("):
+            watch(Note("I'll see to that."))
         else:
-            texts |= {f"ensure({about})": "I'll see to that." for about in texts}
-            watch(Note(texts.get(action) or texts.get(action.removeprefix("ask(applies(")[:-2], action)))
+            texts = world.helpers.directions | world.helpers.wishes
+            watch(Note(texts.get(action.removeprefix("ask(applies(")[:-2], action)))
         watch(OnScreen(world.scene))
         if reply != "noAction":
             watch(Said(SPOKEN[reply]))

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from chatbot.learning.policy.learner import Learner, LearnerSettings
@@ -10,6 +10,7 @@ from kb.domain import Domain
 from kb.errors import InputError
 from kb.scenes import Scene
 from kb.setup import Setup
+from kb.store.policies import QValue
 from kb.terms import Term
 from kb.user_rules import UserRules
 from kb.vetting import open_domain
@@ -65,6 +66,10 @@ def partner_for(condition: Condition, domain: Domain, table: Scene, rng: random.
     return AspPartner(UserRules(with_user, script.rules), table, script.word, rng)
 
 
+def learner_for(settings: LearnerSettings, seed: int, stored: Iterable[QValue] = ()) -> Learner:
+    return Learner(settings, random.Random(f"learner {seed}"), stored)
+
+
 class Trial:
     """One seed gives one run, in any process."""
 
@@ -74,13 +79,13 @@ class Trial:
         table = domain.table(self._rng)
         self.world = RuledWorld(domain, table, condition.world)
         self.partner = partner_for(condition, domain, table, random.Random(f"partner {seed}"))
-        self.learner = learner or Learner(condition.learner, random.Random(f"learner {seed}"))
+        self.learner = learner or learner_for(condition.learner, seed)
         self.seconds = 0.0
         self.fewest: list[int] = []  # for each episode, the fewest moves that would have done, where that is known
 
     def carried_over(self, condition: Condition, seed: int) -> "Trial":
         """A trial under other settings that starts from this one's values, and from its profile of the user."""
-        trial = Trial(condition, seed, Learner(condition.learner, random.Random(f"learner {seed}"), self.learner.table))
+        trial = Trial(condition, seed, learner_for(condition.learner, seed, self.learner.table))
         trial.world.place(trial.world.scene, self.world.standing.next_profile)
         return trial
 

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from chatbot.ui.lines import piped_lines
+from chatbot.ui.lines import piped_lines, show_until_ended
 from chatbot.ui.meter import Meter
 from kb.domain import Domain
 from kb.errors import InputError
@@ -72,15 +73,8 @@ def _respond(session: Session, line: str) -> list[ev.Event]:
 
 
 def run_json(session: Session, opening: Iterable[ev.Event], meter: Meter) -> None:
-    def show(events: Iterable[ev.Event]) -> bool:
-        for event in events:
-            meter.clear()
-            if isinstance(event, ev.Ended):
-                return False
-            print(json.dumps(as_json(session.room.domain, event)), flush=True)
-        return True
+    def show(event: ev.Event) -> None:
+        print(json.dumps(as_json(session.room.domain, event)), flush=True)
 
-    show(opening)
-    for line in piped_lines(MAX_JSON_LINE):
-        if tidy(line) and not show(_respond(session, line)):
-            return
+    replies = (_respond(session, line) for line in piped_lines(MAX_JSON_LINE) if tidy(line))
+    show_until_ended(chain([opening], replies), show, meter)

@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from chatbot.ui.meter import Meter
 from sessions.events import Ended, Event, Failed
@@ -19,20 +20,22 @@ def piped_lines(limit: int = MAX_LINE) -> Iterator[str]:
         yield line.removesuffix("\n")
 
 
+def show_until_ended(turns: Iterable[Iterable[Event]], show: Callable[[Event], None], meter: Meter) -> None:
+    """`turns` is read lazily, so each line is taken only after the last has been answered."""
+    for event in chain.from_iterable(turns):
+        meter.clear()
+        if isinstance(event, Ended):
+            return
+        show(event)
+
+
 def run_lines(session: Session, opening: Iterable[Event], lines: Iterable[str], meter: Meter, describe: bool) -> None:
     transcriber = Transcriber(session.room.domain, describe=describe)
 
-    def show(events: Iterable[Event]) -> bool:
-        for event in events:
-            meter.clear()
-            transcriber.width = shutil.get_terminal_size().columns - 1
-            if isinstance(event, Ended):
-                return False
-            if text := transcriber.text(event):
-                print(f"! {text}" if isinstance(event, Failed) else text, flush=True)
-        return True
+    def show(event: Event) -> None:
+        transcriber.width = shutil.get_terminal_size().columns - 1
+        if text := transcriber.text(event):
+            print(f"! {text}" if isinstance(event, Failed) else text, flush=True)
 
-    show(opening)
-    for line in lines:
-        if line.strip() and not show(session.say(line)):
-            return
+    replies = (session.say(line) for line in lines if line.strip())
+    show_until_ended(chain([opening], replies), show, meter)

@@ -10,8 +10,6 @@ from prompt_toolkit.history import InMemoryHistory
 from sessions.commands import COMMANDS, completions
 from sessions.session import Session
 
-HISTORY = 200
-
 
 class _Completer(Completer):
     def __init__(self, session: Session) -> None:
@@ -24,7 +22,7 @@ class _Completer(Completer):
 
 
 def prompted_lines(session: Session) -> Iterator[str]:
-    history = InMemoryHistory(session.store.log.last_said(HISTORY))
+    history = InMemoryHistory(session.store.log.last_said())
     prompt = PromptSession[str]("> ", history=history, completer=_Completer(session), complete_while_typing=False)
     while True:
         try:

@@ -9,13 +9,13 @@ from kb.concepts import Concept
 from kb.domain import Domain
 from kb.domains.blocks.domain import FOLDER
 from kb.errors import InputError
+from kb.exports import FORMATS
 from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
 from kb.exports.markdown import to_markdown
 from kb.scenes import Scene
 from kb.text import listed
 
-FORMATS = ("asp", "json", "turtle", "pddl", "markdown")
 SUFFIXES = {".lp": "asp", ".json": "json", ".ttl": "turtle", ".pddl": "pddl", ".md": "markdown"}
 _SKETCHES = 500
 

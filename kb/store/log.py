@@ -64,9 +64,9 @@ class Log:
         texts = [json.dumps(value, separators=(",", ":")) for value in (memo, events, undo)]
         self._db.run("INSERT INTO acts VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)", dialogue, said, is_answer, *texts)
 
-    def entries(self, dialogue: int, with_undone: bool = False) -> list[Entry]:
+    def entries(self, dialogue: int, with_undone: bool = False, limit: int = -1) -> list[Entry]:
         query = "SELECT id, said, is_answer, memo, events, undo, undone FROM acts WHERE dialogue = ? AND undone <= ?"
-        rows = self._db.run(f"{query} ORDER BY id", dialogue, with_undone)
+        rows = self._db.run(f"{query} ORDER BY id LIMIT ?", dialogue, with_undone, limit)
         with self._db.reading():
             return [
                 Entry(number, said, bool(answer), json.loads(memo), json.loads(events), json.loads(undo), bool(undone))
@@ -79,7 +79,7 @@ class Log:
     def mark_undone(self, entry: Entry) -> None:
         self._db.run("UPDATE acts SET undone = 1 WHERE id = ?", entry.id)
 
-    def last_said(self, limit: int) -> list[str]:
+    def last_said(self, limit: int = 200) -> list[str]:
         """For the input line's history, oldest first."""
         recent = "SELECT id FROM dialogues WHERE user = ? ORDER BY id DESC LIMIT 10"
         query = f"SELECT said FROM acts WHERE dialogue IN ({recent}) AND said != '' ORDER BY id DESC LIMIT ?"

@@ -27,7 +27,7 @@ from sessions.events import Event, Failed, Learned, Moved, Prompt, Said, Shown, 
 from sessions.session import Session
 
 _MOVE_SECONDS, _PLAN_SECONDS = 0.35, 4.0
-_HISTORY, _WORDS_SHOWN = 200, 12
+_WORDS_SHOWN = 12
 
 
 class Finished(Message):
@@ -55,7 +55,7 @@ class ChatApp(StageApp):
         self.session, self.busy, self._interrupted = session, False, False
         self._jobs: deque[Callable[[], Iterable[Event]]] = deque([partial(session.start, word, sense)])
         self._move_sizes: set[int] = set()
-        self.composer = Composer(session.store.log.last_said(_HISTORY), self._complete)
+        self.composer = Composer(session.store.log.last_said(), self._complete)
         self._words, self._hint = Static(id="words"), Static(id="hint")
 
     def compose(self) -> ComposeResult:
