@@ -53,11 +53,17 @@ ALGORITHMS = {
 
 
 def train(
-    world: World, learner: Learner, partner: Partner | None, episodes: int, max_steps: int = 20, seed: int = 0
+    world: World,
+    learner: Learner,
+    partner: Partner | None,
+    episodes: int,
+    max_steps: int = 20,
+    seed: int = 0,
+    enough: float = float("inf"),
 ) -> list[Result]:
     """The loop itself, with any world, learner and partner."""
     rng = random.Random(seed)
-    return [play(start(world, learner, partner, number, rng), partner, max_steps) for number in range(episodes)]
+    return [play(start(world, learner, partner, number, rng), partner, max_steps, enough) for number in range(episodes)]
 
 
 def algorithm(
@@ -83,4 +89,4 @@ def algorithm(
         world, partner = trial.world, partner or trial.partner
     if parts.partner and partner is None:
         raise InputError(f"Algorithm {number} needs a partner.")
-    return learner, train(world, learner, partner, condition.episodes, condition.max_steps, seed)
+    return learner, train(world, learner, partner, condition.episodes, condition.max_steps, seed, condition.enough)

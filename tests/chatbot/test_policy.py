@@ -122,3 +122,8 @@ def test_a_name_free_policy_carries_over(user):
 def test_a_bad_setting_is_named():
     with pytest.raises(InputError, match="epsilon cannot be 2"):
         LearnerSettings(epsilon=2)
+
+
+def test_an_algorithm_ends_an_episode_on_enough_reward():
+    _, results = algorithm(5, Condition("low", Setup(blocks=7), episodes=30, enough=0.2))
+    assert any(not result.success and result.steps < 20 for result in results)
