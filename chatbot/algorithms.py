@@ -4,11 +4,11 @@ import random
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from chatbot.experiments.trials import Condition, Trial, learner_for
-from chatbot.learning.policy.learner import Learner, LearnerSettings
-from kb.errors import InputError
-from kb.protocol import Etiquette
-from kb.setup import Setup
+from chatbot.learners.rl.learner import Learner, LearnerSettings
+from chatbot.simulation.trials import Condition, Trial, learner_for
+from kb.core.errors import InputError
+from kb.domains.setup import Setup
+from kb.world.protocol import Etiquette
 from sessions.episodes.function_world import FunctionWorld
 from sessions.episodes.loop import Partner, Result, World, play, start
 from sessions.episodes.ruled_world import RuledWorld, WorldSettings

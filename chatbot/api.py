@@ -7,23 +7,23 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Literal, Self
 
-from chatbot.experiments.lessons import EXPERIENCE, teach
-from chatbot.learning.meaning.agent import RuleAgent
+from chatbot.learners.rules.agent import RuleAgent
+from chatbot.simulation.lessons import EXPERIENCE, teach
 from chatbot.wiring import open_session
-from kb.building import classify
-from kb.concepts import Concept
-from kb.errors import InputError, IrrlError
+from kb.core.errors import InputError, IrrlError
+from kb.domains.setup import File, Setup
+from kb.domains.vetting import open_domain
 from kb.exports.formats import export
-from kb.meanings.asp import program
-from kb.meanings.pool import Pool
-from kb.scene_files import checked_scene
-from kb.setup import File, Setup
+from kb.files.scenes import checked_scene
+from kb.rules.asp import program
+from kb.rules.building import classify
+from kb.rules.concepts import Concept
+from kb.rules.pool import Pool
 from kb.store.database import Database, default_path
 from kb.store.store import Store
-from kb.vetting import open_domain
-from sessions.acts import SPOKEN, Answer, Question
-from sessions.scripted.script import Script
-from sessions.scripted.teachers import Teacher
+from sessions.protocol.acts import SPOKEN, Answer, Question
+from sessions.teachers.meanings import Teacher
+from sessions.teachers.script import Script
 
 __all__ = ["Ask", "IrrlError", "KnowledgeBase", "SceneData", "Word", "default_path"]
 

@@ -9,11 +9,11 @@ import gymnasium
 import numpy as np
 import numpy.typing as npt
 
-from chatbot.experiments.trials import paper_condition, partner_for
-from kb.errors import InputError
-from kb.setup import File, Setup
-from kb.terms import Term
-from kb.vetting import open_domain
+from chatbot.simulation.trials import paper_condition, partner_for
+from kb.core.errors import InputError
+from kb.core.terms import Term
+from kb.domains.setup import File, Setup
+from kb.domains.vetting import open_domain
 from sessions.episodes.loop import Episode, View, start
 from sessions.episodes.ruled_world import RuledWorld
 

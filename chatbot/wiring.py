@@ -3,18 +3,18 @@
 import random
 from collections.abc import Sequence
 
-from chatbot.learning.meaning.agent import RuleAgent
-from chatbot.learning.policy.learner import LearnerSettings
-from chatbot.learning.policy.lesson import PaperAgent
-from kb.domain import Domain
-from kb.errors import InputError
-from kb.progress import Progress, quietly
-from kb.scenes import Scene
-from kb.setup import Setup
+from chatbot.learners.rl.learner import LearnerSettings
+from chatbot.learners.rl.lesson import PaperAgent
+from chatbot.learners.rules.agent import RuleAgent
+from kb.core.errors import InputError
+from kb.core.progress import Progress, quietly
+from kb.core.scenes import Scene
+from kb.domains.setup import Setup
 from kb.store.store import Store
-from sessions.course import Classroom
-from sessions.lesson import Agent
-from sessions.session import Session
+from kb.world.domain import Domain
+from sessions.chat.active_lesson import Context
+from sessions.chat.session import Session
+from sessions.protocol.lesson import Agent
 
 
 def agent_for(learner: str, domain: Domain, seed: int, scenes: Sequence[Scene] | None = None) -> Agent:
@@ -39,4 +39,4 @@ def open_session(
     """With `scenes`, the table is one of them too."""
     rng = random.Random(seed)
     table = rng.choice(scenes) if scenes else domain.table(rng)
-    return Session(Classroom(store, domain, setup, agent, progress), table, seed)
+    return Session(Context(store, domain, setup, agent, progress), table, seed)

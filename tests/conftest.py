@@ -7,13 +7,13 @@ import pytest
 from hypothesis import settings
 
 from chatbot.cli import main
-from chatbot.learning.meaning.agent import RuleAgent
+from chatbot.learners.rules.agent import RuleAgent
 from chatbot.wiring import agent_for, open_session
-from kb.meanings.pool import Pool
-from kb.setup import Setup
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.rules.pool import Pool
 from kb.store.database import Database
 from kb.store.store import Store
-from kb.vetting import open_domain
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

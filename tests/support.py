@@ -6,14 +6,14 @@ from itertools import permutations, product
 import clingo
 from hypothesis import strategies
 
-from kb.concepts import Concept
 from kb.domains.blocks.towers import colours_of, scene_of, towers_of
-from kb.meanings.asp import basis
-from kb.meanings.reading import Reader
-from kb.meanings.vocabulary import Vocabulary
-from sessions.events import Asked
-from sessions.scripted.script import Script
-from sessions.scripted.teachers import Teacher, rule_meaning
+from kb.rules.asp import basis
+from kb.rules.concepts import Concept
+from kb.rules.vocabulary import Vocabulary
+from sessions.language.descriptions import Reader
+from sessions.protocol.events import Asked
+from sessions.teachers.meanings import Teacher, rule_meaning
+from sessions.teachers.script import Script
 
 COLOURS = ("red", "green", "blue")
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from kb.setup import Setup
-from kb.vetting import vet
-from sessions.commands import COMMANDS
+from kb.domains.setup import Setup
+from kb.domains.vetting import vet
+from sessions.chat.commands import COMMANDS
 from tests.processes import ROOT
 from tests.support import answer_sets, rule
 

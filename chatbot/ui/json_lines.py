@@ -7,14 +7,14 @@ from typing import Any
 
 from chatbot.ui.lines import piped_lines, show_until_ended
 from chatbot.ui.meter import Meter
-from kb.domain import Domain
-from kb.errors import InputError
-from kb.meanings.asp import program
-from kb.text import fold, parse_json, tidy
-from sessions import events as ev
-from sessions.acts import SPOKEN, Question
-from sessions.session import Session
-from sessions.transcripts import sentence
+from kb.core.errors import InputError
+from kb.core.text import fold, parse_json, tidy
+from kb.rules.asp import program
+from kb.world.domain import Domain
+from sessions.chat.session import Session
+from sessions.chat.transcripts import sentence
+from sessions.protocol import events as ev
+from sessions.protocol.acts import SPOKEN, Question
 
 MAX_JSON_LINE = 2**16
 _ANSWERS = {fold(answer): answer for answer in SPOKEN}
@@ -74,7 +74,7 @@ def _respond(session: Session, line: str) -> list[ev.Event]:
 
 def run_json(session: Session, opening: Iterable[ev.Event], meter: Meter) -> None:
     def show(event: ev.Event) -> None:
-        print(json.dumps(as_json(session.room.domain, event)), flush=True)
+        print(json.dumps(as_json(session.context.domain, event)), flush=True)
 
     replies = (_respond(session, line) for line in piped_lines(MAX_JSON_LINE) if tidy(line))
     show_until_ended(chain([opening], replies), show, meter)

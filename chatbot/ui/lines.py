@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from chatbot.ui.meter import Meter
-from sessions.events import Ended, Event, Failed
-from sessions.session import MAX_LINE, Session
-from sessions.transcripts import Transcriber
+from sessions.chat.session import MAX_LINE, Session
+from sessions.chat.transcripts import Transcriber
+from sessions.protocol.events import Ended, Event, Failed
 
 
 def piped_lines(limit: int = MAX_LINE) -> Iterator[str]:
@@ -30,7 +30,7 @@ def show_until_ended(turns: Iterable[Iterable[Event]], show: Callable[[Event], N
 
 
 def run_lines(session: Session, opening: Iterable[Event], lines: Iterable[str], meter: Meter, describe: bool) -> None:
-    transcriber = Transcriber(session.room.domain, describe=describe)
+    transcriber = Transcriber(session.context.domain, describe=describe)
 
     def show(event: Event) -> None:
         transcriber.width = shutil.get_terminal_size().columns - 1

@@ -7,8 +7,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 
-from sessions.commands import COMMANDS, completions
-from sessions.session import Session
+from sessions.chat.commands import COMMANDS, completions
+from sessions.chat.session import Session
 
 
 class _Completer(Completer):

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kb.codec import decode, encode, schema
-from kb.concepts import Concept
-from kb.errors import InputError
-from kb.text import as_word, parse_json, read_text
+from kb.core.codec import decode, encode, schema
+from kb.core.errors import InputError
+from kb.core.text import as_word, parse_json, read_text
+from kb.rules.concepts import Concept
 
 FORMAT, VERSION = "irrl-chat", 1
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kb.concepts import Concept
-from kb.domain import Domain
-from kb.meanings.asp import program
-from kb.terms import quoted
+from kb.core.terms import quoted
+from kb.rules.asp import program
+from kb.rules.concepts import Concept
+from kb.world.domain import Domain
 
 
 def to_asp(domain: Domain, concepts: Sequence[Concept], constraint: bool = False) -> str:

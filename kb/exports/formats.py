@@ -4,17 +4,17 @@ import json
 from collections.abc import Callable, Sequence
 from itertools import compress
 
-from kb.building import classify
-from kb.concepts import Concept
-from kb.domain import Domain
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.core.text import listed
 from kb.domains.blocks.domain import FOLDER
-from kb.errors import InputError
 from kb.exports import FORMATS
 from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
 from kb.exports.markdown import to_markdown
-from kb.scenes import Scene
-from kb.text import listed
+from kb.rules.building import classify
+from kb.rules.concepts import Concept
+from kb.world.domain import Domain
 
 SUFFIXES = {".lp": "asp", ".json": "json", ".ttl": "turtle", ".pddl": "pddl", ".md": "markdown"}
 _SKETCHES = 500

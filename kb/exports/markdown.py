@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from kb.concepts import Concept
-from kb.domain import Domain
+from kb.rules.concepts import Concept
+from kb.world.domain import Domain
 
 MAX_DRAWINGS = 4
 

@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
 
-from kb.concepts import Concept
-from kb.domain import Domain
+from kb.core.terms import as_facts
 from kb.exports.asp import to_asp
-from kb.meanings.rules import Join, Known, Rule
-from kb.terms import as_facts
+from kb.rules.concepts import Concept
+from kb.rules.forms import Join, Known, Rule
+from kb.world.domain import Domain
 
 IRRL = Namespace("urn:irrl-chat:vocabulary:")
 

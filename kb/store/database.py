@@ -11,7 +11,7 @@ from typing import Any
 
 import platformdirs
 
-from kb.errors import InputError, StoreError
+from kb.core.errors import InputError, StoreError
 from kb.store.schema import APPLICATION_ID, MIGRATIONS
 
 _PATIENCE = 60.0  # seconds to wait for another process's write

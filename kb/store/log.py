@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from kb.errors import InputError
+from kb.core.errors import InputError
 from kb.store.database import Database
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from kb.core.terms import Term
 from kb.store.database import Database
-from kb.terms import Term
 
 MAX_LOADED = 20_000
 _KEY = "user = ? AND domain = ? AND agent = ?"

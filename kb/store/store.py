@@ -2,11 +2,11 @@
 
 import getpass
 
+from kb.core.text import as_word
 from kb.store.database import Database
 from kb.store.log import Log
 from kb.store.policies import Policies
 from kb.store.words import Words
-from kb.text import as_word
 
 
 def login_name() -> str:

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from kb.codec import decode, encode
-from kb.concepts import Concept, renamed_within
-from kb.errors import InputError
-from kb.meanings.rules import Known, pieces
-from kb.setup import Setup
+from kb.core.codec import decode, encode
+from kb.core.errors import InputError
+from kb.core.text import as_word
+from kb.domains.setup import Setup
+from kb.rules.concepts import Concept, renamed_within
+from kb.rules.forms import Known, pieces
 from kb.store.database import Database
-from kb.text import as_word
 
 Rows = list[list[Any]]
 _COLUMNS = "sense, body, built_on, origin, used"

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from kb.domain import Domain
-from kb.errors import NoPlanError
-from kb.physics import Physics
-from kb.planning import plan
-from kb.protocol import Etiquette, Helpers, Protocol
-from kb.scenes import Scene, State
-from kb.terms import Term, parts, quoted, term
-from sessions.acts import Reply
+from kb.core.errors import NoPlanError
+from kb.core.scenes import Scene, State
+from kb.core.terms import Term, parts, quoted, term
+from kb.world.domain import Domain
+from kb.world.physics import Physics
+from kb.world.planning import plan
+from kb.world.protocol import Etiquette, Helpers, Protocol
 from sessions.episodes.function_world import draw_start
 from sessions.episodes.loop import View
+from sessions.protocol.acts import Reply
 
 MAX_REMEMBERED = 50  # the most recent words and instances that akinTo is offered for
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import permutations, product
 
-from kb.errors import InputError
-from kb.physics import Physics
-from kb.scenes import Scene
-from kb.terms import Term, arguments_of, natural_order, parts
-from kb.text import fold, listed
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.core.terms import Term, arguments_of, natural_order, parts
+from kb.core.text import fold, listed
+from kb.world.physics import Physics
 
 VERBS = {"put", "move", "stack", "place", "set", "drop", "give", "assign", "swap", "seat", "switch"}
 _LINKS = {"on", "onto", "to", "the", "one", "block", "top", "of", "over", "above", "please", "now", "at", "with", "and"}

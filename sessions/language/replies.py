@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from kb.text import fold
-from sessions.acts import Answer
+from kb.core.text import fold
 from sessions.language.lexicon import FILLER, KNOWING, NEGATORS, NO, NOT_TYPOS, STRESS, UNSURE, YES
+from sessions.protocol.acts import Answer
 
 _SPELLABLE = sorted(YES | NO | UNSURE | STRESS | {"know", "idea", "clue", "that", "thats", "dont", "them"})
 _KNOWN = {*_SPELLABLE, *KNOWING, *FILLER, *NEGATORS}

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kb.domain import Domain
-from kb.physics import Physics
-from kb.scenes import Scene
-from kb.terms import Term
-from kb.text import fold
-from sessions.acts import SPOKEN, Act, Arranged, Hinted, Told, Wished
-from sessions.events import Event, Heard, Moved
+from kb.core.scenes import Scene
+from kb.core.terms import Term
+from kb.core.text import fold
+from kb.world.domain import Domain
+from kb.world.physics import Physics
 from sessions.language.moves import VERBS, MoveReader, WhichOneError
 from sessions.language.replies import read_answer
+from sessions.protocol.acts import SPOKEN, Act, Arranged, Hinted, Told, Wished
+from sessions.protocol.events import Event, Heard, Moved
 
 _BREAK = re.compile(rf"\s*(?:[,;.!]|\b(?:and )?then\b|\band (?=(?:{'|'.join(sorted(VERBS))}|that|\S+ on)\b))\s*")
 _LEADING_ANSWER = re.compile(rf"^(yes|yeah|yep|no|nope|nah) (?=(?:{'|'.join(sorted(VERBS))})\b)")

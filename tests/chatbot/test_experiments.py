@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from distributed import LocalCluster
 
-from chatbot.experiments import runs
-from chatbot.experiments.catalogue import FIGURES, Design, conditions
-from chatbot.experiments.claims import judge, margin
-from chatbot.experiments.reproduce import reproduce
+from chatbot.paper import runs
+from chatbot.paper.catalogue import FIGURES, Design, conditions
+from chatbot.paper.claims import judge, margin
+from chatbot.paper.reproduce import reproduce
 
 TINY = Design(trials=2, episodes=12)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from kb.concepts import Concept
-from kb.setup import Setup
-from sessions.events import Asked, Failed, Learned, Moved, Note
+from kb.domains.setup import Setup
+from kb.rules.concepts import Concept
+from sessions.protocol.events import Asked, Failed, Learned, Moved, Note
 from tests.support import all_states, converse, only, scene
 
 

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, strategies
 
 from chatbot.algorithms import Condition, FunctionWorld, Learner, LearnerSettings, Setup, Trial, algorithm
-from chatbot.experiments.trials import paper_condition
-from chatbot.learning.policy.rib import distance
-from chatbot.learning.policy.updates import boltzmann_chances, epsilon_greedy, q_learning, sarsa
-from chatbot.learning.policy.values import QTable
-from kb.errors import InputError
+from chatbot.learners.rl.rib import distance
+from chatbot.learners.rl.updates import boltzmann_chances, epsilon_greedy, q_learning, sarsa
+from chatbot.learners.rl.values import QTable
+from chatbot.simulation.trials import paper_condition
+from kb.core.errors import InputError
 from sessions.episodes.loop import View
-from sessions.scripted.paper import NiceBuilding
+from sessions.teachers.paper import NiceBuilding
 from tests.support import all_states, scene, successors
 
 NONE, GOAL, STATES = frozenset(), scene("abc").state, all_states("abc")

@@ -4,13 +4,13 @@ import zlib
 import numpy as np
 import pytest
 
-from chatbot.experiments.lessons import School, teach
-from chatbot.learning.meaning.agent import RuleAgent
-from chatbot.learning.meaning.bits import unpacked
+from chatbot.learners.rules.agent import RuleAgent
+from chatbot.learners.rules.bits import unpacked
+from chatbot.simulation.lessons import RuleTrials, teach
 from chatbot.wiring import open_session
-from kb.progress import quietly
-from kb.setup import Setup
-from sessions.events import Asked, Learned, Note, Shown
+from kb.core.progress import quietly
+from kb.domains.setup import Setup
+from sessions.protocol.events import Asked, Learned, Note, Shown
 from tests.support import concept, converse, only, rule, teacher
 
 
@@ -133,7 +133,7 @@ def test_a_persons_own_example_is_evidence(chat, store):
 
 
 def test_words_that_are_lists_of_arrangements():
-    results = list(School(Setup(blocks=4), "complex-towers").lessons(3, 0))
+    results = list(RuleTrials(Setup(blocks=4), "complex-towers").lessons(3, 0))
     assert [result.reward for result in results] == [1, 1, 1]
     assert sum(result.steps for result in results) <= 3 * 4 * 8
 

@@ -5,12 +5,12 @@ import time
 import pytest
 from textual import events
 
-from chatbot.experiments.simulation import Simulation, simulate
-from chatbot.learning.policy.learner import LearnerSettings
+from chatbot.learners.rl.learner import LearnerSettings
+from chatbot.simulation.runner import Simulation, simulate
 from chatbot.ui.tui.chat import ChatApp
 from chatbot.ui.tui.watch import WatchApp
-from kb.concepts import Concept
-from kb.setup import Setup
+from kb.domains.setup import Setup
+from kb.rules.concepts import Concept
 from tests.support import concept, scene, teacher
 
 
@@ -47,7 +47,7 @@ def test_a_whole_lesson(chat, store, pool):
     async def script(pilot):
         await pilot.press(*"[/] tall", "enter")
         await settled(pilot)
-        while question := app.session.course.lesson.question:
+        while question := app.session.active.lesson.question:
             assert question.text in said(app)
             assert app.view.scene == app.session.scene
             await send(pilot, user(question))
@@ -87,7 +87,7 @@ def test_paste_history_completion_and_palette(chat):
         app.composer.post_message(events.Paste("nice\r\nno\r\nnah\r\nno id"))
         await pilot.pause()
         await settled(pilot)
-        assert (app.session.course.answers, app.composer.value) == (2, "no id")
+        assert (app.session.active.answers, app.composer.value) == (2, "no id")
         await pilot.press("up")
         assert app.composer.value == "nah"
         app.composer.clear()
@@ -111,7 +111,7 @@ def test_long_work_neither_freezes_nor_outlasts_escape(chat, monkeypatch):
             time.sleep(0.01)
 
     async def script(pilot):
-        monkeypatch.setattr(app.session.room.agent, "lesson", endless)
+        monkeypatch.setattr(app.session.context.agent, "lesson", endless)
         await pilot.press("x", "enter")
         await asyncio.to_thread(started.wait)
         await pilot.press("y", "escape")
@@ -144,7 +144,7 @@ def test_snapshot_of_a_lesson(snap_compare, chat, store, pool):
         pilot.app.composer.cursor_blink = False
         await settled(pilot)
         for _ in range(11):
-            await send(pilot, user(pilot.app.session.course.lesson.question))
+            await send(pilot, user(pilot.app.session.active.lesson.question))
 
     assert snap_compare(ChatApp(chat(seed=1), "capped"), run_before=script, terminal_size=(80, 24))
 

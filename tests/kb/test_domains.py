@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from chatbot.experiments.lessons import School
-from kb.errors import InputError, RuleError
-from kb.meanings.vocabulary import Vocabulary
-from kb.physics import Physics
-from kb.planning import plan
-from kb.setup import SHIPPED, Setup
-from kb.things import read_things
-from kb.vetting import open_domain, vet
+from chatbot.simulation.lessons import RuleTrials
+from kb.core.errors import InputError, RuleError
+from kb.domains.setup import SHIPPED, Setup
+from kb.domains.vetting import open_domain, vet
+from kb.files.things import read_things
+from kb.rules.vocabulary import Vocabulary
+from kb.world.physics import Physics
+from kb.world.planning import plan
 from tests.support import concept
 
 GARDEN = Path(__file__).parent / "data" / "garden.lp"
@@ -109,7 +109,7 @@ def test_a_word_is_reported_when_its_rules_change_and_only_then(pantry):
 def test_a_domain_written_from_the_manual_is_learned(tmp_path):
     assert len(GARDEN.read_text().splitlines()) < 60
     (user := tmp_path / "user.txt").write_text("means: no plant is a herb and gets the sun")
-    (result,) = School(Setup(str(GARDEN)), str(user)).lessons(1, 0)
+    (result,) = RuleTrials(Setup(str(GARDEN)), str(user)).lessons(1, 0)
     assert result.success
 
 

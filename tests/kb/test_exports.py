@@ -8,12 +8,12 @@ from pyperplan.planner import search_plan
 from pyperplan.search import breadth_first_search
 from rdflib import SKOS, Graph
 
-from kb.concepts import Concept
-from kb.errors import InputError
+from kb.core.errors import InputError
+from kb.core.terms import as_facts
 from kb.exports.archive import json_schema, read_archive
 from kb.exports.formats import export, schema_of
-from kb.meanings.rules import Join
-from kb.terms import as_facts
+from kb.rules.concepts import Concept
+from kb.rules.forms import Join
 from tests.support import answer_sets, concept, rule, scene
 
 WORDS = ["[/]", "not", 'it\'s "nice".', "漂亮", "😀", "schön", "*% #script (python) \\", "<b>`x`</b> & #"]

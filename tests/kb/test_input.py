@@ -6,16 +6,16 @@ import clingo
 import pytest
 from hypothesis import given, settings, strategies
 
-from kb.errors import InputError, IrrlError
+from kb.core.errors import InputError, IrrlError
+from kb.core.pictures import width_of
+from kb.core.terms import checked, named, parts, quoted, unquoted
+from kb.core.text import as_word, fold, tidy
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
 from kb.exports.archive import read_archive, to_json
-from kb.pictures import width_of
-from kb.scene_files import read_scenes
-from kb.setup import Setup
-from kb.terms import checked, named, parts, quoted, unquoted
-from kb.text import as_word, fold, tidy
-from kb.things import read_things
-from kb.vetting import open_domain
-from sessions.scripted.script import read_script
+from kb.files.scenes import read_scenes
+from kb.files.things import read_things
+from sessions.teachers.script import read_script
 from tests.support import concept, scene
 
 LINE = '{"towers": [["a", "b"]], "colours": {"a": "red", "b": "blue"}}'

@@ -5,16 +5,16 @@ from functools import cache
 import pytest
 from hypothesis import given, settings, strategies
 
-from kb.codec import decode, encode
-from kb.meanings.asp import program
-from kb.meanings.english import english
-from kb.meanings.judge import Judge
-from kb.meanings.reading import Reader
-from kb.meanings.rules import SCENE, Alike, Compare, Count, Every, Fact, Join, Known, OneOf, Rule
-from kb.meanings.vocabulary import Vocabulary
-from kb.setup import Setup
-from kb.terms import as_facts
-from kb.vetting import open_domain
+from kb.core.codec import decode, encode
+from kb.core.terms import as_facts
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.rules.asp import program
+from kb.rules.english import english
+from kb.rules.forms import SCENE, Alike, Compare, Count, Every, Fact, Join, Known, OneOf, Rule
+from kb.rules.judge import Judge
+from kb.rules.vocabulary import Vocabulary
+from sessions.language.descriptions import Reader
 from tests.support import answer_sets, coloured, rule, scene, scenes
 
 

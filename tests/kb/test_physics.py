@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from hypothesis import given, strategies
 
-from kb.building import build
-from kb.errors import InputError, NoPlanError
-from kb.physics import Physics
-from kb.planning import clash, plan
-from kb.setup import Setup
-from kb.vetting import open_domain
+from kb.core.errors import InputError, NoPlanError
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.rules.building import build
+from kb.world.physics import Physics
+from kb.world.planning import clash, plan
 from tests.processes import ROOT
 from tests.support import all_states, concept, fewest_moves, scene, scenes, successors
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from kb.building import classify
-from kb.concepts import Concept
-from kb.errors import InputError, StoreError
+from kb.core.errors import InputError, StoreError
+from kb.domains.vetting import open_domain
 from kb.exports.archive import read_archive
-from kb.meanings.rules import Join
+from kb.rules.building import classify
+from kb.rules.concepts import Concept
+from kb.rules.forms import Join
 from kb.store import database, schema
 from kb.store.database import Database
 from kb.store.store import Store
-from kb.vetting import open_domain
 from tests.support import concept, rule, scene
 
 DATA = Path(__file__).parent / "data"

@@ -3,13 +3,13 @@ import random
 import pytest
 from hypothesis import given, settings, strategies
 
-from kb.errors import InputError
-from kb.setup import Setup
-from kb.vetting import open_domain
-from sessions.acts import SPOKEN, Arranged, Told
+from kb.core.errors import InputError
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
 from sessions.language.lexicon import FILLER, NEGATORS, NO, UNSURE, YES
 from sessions.language.replies import read_answer
 from sessions.language.utterances import Listener
+from sessions.protocol.acts import SPOKEN, Arranged, Told
 from tests.support import scene
 
 REPLIES = {

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from kb.protocol import Etiquette
-from kb.setup import Setup
-from kb.vetting import open_domain
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.world.protocol import Etiquette
 from sessions.episodes.ruled_world import RuledWorld, WorldSettings
-from sessions.scripted.paper import curriculum
+from sessions.teachers.paper import curriculum
 from tests.support import scene
 
 RNG = random.Random(0)

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from kb.setup import Setup
-from sessions.commands import COMMANDS, completions
-from sessions.events import Asked, Failed, Heard, Learned, Moved, Note, Printed, Prompt, Teaching
+from kb.domains.setup import Setup
+from sessions.chat.commands import COMMANDS, completions
+from sessions.protocol.events import Asked, Failed, Heard, Learned, Moved, Note, Printed, Prompt, Teaching
 from tests.support import concept, converse, only, teacher
 
 LEARNERS = pytest.mark.parametrize("learner", ["rules", "sarsa"])
@@ -54,7 +54,7 @@ def test_nonsense_is_asked_again_and_stores_nothing(chat, learner):
     (heard,) = session.say("flibble")
     assert heard.answer is None
     assert "yes, no, don't know" in heard.text
-    assert session.course.answers == 0
+    assert session.active.answers == 0
     assert only(Heard, session.say("Nah")) == [Heard("no", "I took that as: no.")]
 
 
@@ -196,7 +196,7 @@ def test_a_hint_is_read_the_right_way_round(chat, line, read_as, answers):
     session = chat()
     list(session.start("nice"))
     assert read_as in notes(session.say(line))
-    assert session.course.answers == answers
+    assert session.active.answers == answers
 
 
 @LEARNERS

@@ -12,10 +12,10 @@ from textual.widgets import Static
 
 from chatbot.ui.tui.dialogue import Dialogue
 from chatbot.ui.tui.scene_view import SceneView
-from kb.domain import Domain
-from kb.errors import CancelledError, IrrlError
-from kb.pictures import as_text, width_of
-from sessions.events import Ended, Event, Guess, Learned, Moved, OnScreen
+from kb.core.errors import CancelledError, IrrlError
+from kb.core.pictures import as_text, width_of
+from kb.world.domain import Domain
+from sessions.protocol.events import Ended, Event, Guess, Learned, Moved, OnScreen
 
 _GAUGE = 10
 

@@ -10,13 +10,13 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 
-from chatbot.learning.meaning.agent import RuleAgent
-from chatbot.learning.policy.lesson import POLICY
-from chatbot.ui.charts import curve
+from chatbot.learners.rl.lesson import POLICY
+from chatbot.learners.rules.agent import RuleAgent
+from chatbot.simulation.charts import curve
 from chatbot.ui.tui.scene_view import painted
-from kb.concepts import Concept
-from kb.errors import IrrlError
-from sessions.course import Classroom
+from kb.core.errors import IrrlError
+from kb.rules.concepts import Concept
+from sessions.chat.active_lesson import Context
 
 MAX_WORDS, MAX_DRAWINGS = 300, 12
 _CURVES = {RuleAgent.policy: "questions a lesson", POLICY: "steps an episode"}
@@ -25,20 +25,20 @@ _CURVES = {RuleAgent.policy: "questions a lesson", POLICY: "steps an episode"}
 class Browser(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f2", "app.pop_screen", "Back")]
 
-    def __init__(self, room: Classroom) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._room = room
+        self._chat = context
         self._concepts: list[Concept] = []
         self._curves: dict[str, list[float]] = {}
         self._entries, self._details = OptionList(id="entries"), VerticalScroll(id="details")
 
     def compose(self) -> ComposeResult:
-        yield Static(Content(f"The words of {self._room.store.user}"), id="title")
+        yield Static(Content(f"The words of {self._chat.store.user}"), id="title")
         yield Horizontal(self._entries, self._details, id="panels")
         yield Footer(compact=True)
 
     def _load(self) -> None:
-        store, domain = self._room.store, self._room.domain.name
+        store, domain = self._chat.store, self._chat.domain.name
         self._concepts = sorted(store.words.recent(domain, MAX_WORDS), key=lambda each: (each.word, each.sense))
         self._curves = {
             label: [s.steps for s in store.policies.scores(domain, agent)] for agent, label in _CURVES.items()
@@ -63,10 +63,10 @@ class Browser(Screen[None]):
         )
 
     def _word(self, concept: Concept, width: int) -> list[Static]:
-        profile = ", ".join([f"user({self._room.store.user})", *concept.profile])
-        stale = "" if concept.fits(self._room.domain) else "\nIt no longer fits the domain's rules."
+        profile = ", ".join([f"user({self._chat.store.user})", *concept.profile])
+        stale = "" if concept.fits(self._chat.domain) else "\nIt no longer fits the domain's rules."
         heading = Content.assemble((concept.label, "bold"), f"\n{concept.summary}{stale}\nProfile: {profile}")
-        drawings = [painted(self._room.domain.draw(scene, width)) for scene in concept.instances[:MAX_DRAWINGS]]
+        drawings = [painted(self._chat.domain.draw(scene, width)) for scene in concept.instances[:MAX_DRAWINGS]]
         return [Static(heading), *(Static(drawing, classes="drawing") for drawing in drawings)]
 
     def _progress(self, width: int) -> list[Static]:

@@ -19,12 +19,12 @@ from chatbot.ui.tui.base import Happened, StageApp, Working
 from chatbot.ui.tui.browser import Browser
 from chatbot.ui.tui.composer import Composer
 from chatbot.ui.tui.scene_view import SceneView
-from kb.errors import IrrlError
-from kb.terms import parts
-from kb.text import tidy
-from sessions.commands import COMMANDS, Command, completions
-from sessions.events import Event, Failed, Learned, Moved, Prompt, Said, Shown, Teaching
-from sessions.session import Session
+from kb.core.errors import IrrlError
+from kb.core.terms import parts
+from kb.core.text import tidy
+from sessions.chat.commands import COMMANDS, Command, completions
+from sessions.chat.session import Session
+from sessions.protocol.events import Event, Failed, Learned, Moved, Prompt, Said, Shown, Teaching
 
 _MOVE_SECONDS, _PLAN_SECONDS = 0.35, 4.0
 _WORDS_SHOWN = 12
@@ -50,8 +50,8 @@ class ChatApp(StageApp):
     ]
 
     def __init__(self, session: Session, word: str | None = None, sense: int | None = None) -> None:
-        super().__init__(session.room.domain)
-        session.room = replace(session.room, progress=self.progress)
+        super().__init__(session.context.domain)
+        session.context = replace(session.context, progress=self.progress)
         self.session, self.busy, self._interrupted = session, False, False
         self._jobs: deque[Callable[[], Iterable[Event]]] = deque([partial(session.start, word, sense)])
         self._move_sizes: set[int] = set()
@@ -101,8 +101,8 @@ class ChatApp(StageApp):
             self._present(list(job()))
             words = [concept.word for concept in session.store.words.recent(self.domain.name, _WORDS_SHOWN)]
         except IrrlError as error:
-            self._present([Failed(str(error)), *(session.standing() if session.course is None else [])])
-        lesson = f' · learning "{session.course.word}"' if session.course else ""
+            self._present([Failed(str(error)), *(session.standing() if session.active is None else [])])
+        lesson = f' · learning "{session.active.word}"' if session.active else ""
         sizes = {len(parts(move)[1]) for move in session.listener.physics(session.scene.fixed).wordings}
         self.post_message(Finished(f"irrl-chat · {session.store.user} · {self.domain.name}{lesson}", words, sizes))
 
@@ -125,7 +125,7 @@ class ChatApp(StageApp):
                 self.closing.wait(min(_MOVE_SECONDS, _PLAN_SECONDS / moves))
 
     def on_happened(self, message: Happened) -> None:
-        if isinstance(message.event, Teaching) or (isinstance(message.event, Prompt) and not self.session.course):
+        if isinstance(message.event, Teaching) or (isinstance(message.event, Prompt) and not self.session.active):
             self.set_guess("")
 
     def on_finished(self, message: Finished) -> None:
@@ -189,7 +189,7 @@ class ChatApp(StageApp):
 
     def action_browse(self) -> None:
         if not isinstance(self.screen, Browser):
-            self.push_screen(Browser(self.session.room))
+            self.push_screen(Browser(self.session.context))
 
     def _offer(self, command: Command) -> None:
         if command.argument and not command.argument.startswith("["):
@@ -200,7 +200,7 @@ class ChatApp(StageApp):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for command in COMMANDS.values():
-            if self.session.course or not command.needs_lesson:
+            if self.session.active or not command.needs_lesson:
                 yield SystemCommand(f"/{command.name}", command.help, partial(self._offer, command))
         yield SystemCommand("Browse words", "see each word's meaning and examples", self.action_browse)
         yield SystemCommand("Theme", "change the colours", self.action_change_theme)

@@ -5,9 +5,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from chatbot.ui.tui.scene_view import painted
-from kb.domain import Domain
-from sessions.events import Event, Failed, Shown
-from sessions.transcripts import sentence
+from kb.world.domain import Domain
+from sessions.chat.transcripts import sentence
+from sessions.protocol.events import Event, Failed, Shown
 
 MAX_LINES = 200  # older ones are still in the log
 

@@ -9,9 +9,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from kb.domain import Domain
-from kb.pictures import Picture, Span, width_of
-from kb.scenes import Scene
+from kb.core.pictures import Picture, Span, width_of
+from kb.core.scenes import Scene
+from kb.world.domain import Domain
 
 # Softer than the pure colours, and all distinct from both a dark and a light background.
 _PAINTS = {

@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Footer
 
-from chatbot.experiments.lessons import Watch
-from chatbot.experiments.simulation import Report
+from chatbot.simulation.lessons import Watch
+from chatbot.simulation.runner import Report
 from chatbot.ui.tui.base import Happened, StageApp, Working
-from kb.domain import Domain
-from kb.errors import CancelledError, IrrlError
-from kb.progress import Progress
-from sessions.events import Asked, Event, Moved, Note, Printed, Prompt, Said
+from kb.core.errors import CancelledError, IrrlError
+from kb.core.progress import Progress
+from kb.world.domain import Domain
+from sessions.protocol.events import Asked, Event, Moved, Note, Printed, Prompt, Said
 
 
 class WatchApp(StageApp):

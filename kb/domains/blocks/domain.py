@@ -7,14 +7,14 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from kb.domain import Domain
+from kb.core.errors import InputError
+from kb.core.pictures import Picture
+from kb.core.scenes import Scene, State
+from kb.core.terms import Term, arguments_of, as_facts, firsts, parts, term
 from kb.domains.blocks import drawing, pddl, sketching, towers
-from kb.errors import InputError
-from kb.logic.program import Program
-from kb.logic.solver import search
-from kb.pictures import Picture
-from kb.scenes import Scene, State
-from kb.terms import Term, arguments_of, as_facts, firsts, parts, term
+from kb.solver.program import Program
+from kb.solver.running import search
+from kb.world.domain import Domain
 
 FOLDER = Path(__file__).parent
 DEFAULT_SIZE = 4

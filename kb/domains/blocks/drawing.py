@@ -2,11 +2,11 @@
 
 from textwrap import wrap
 
+from kb.core.pictures import Picture, Row, Span, padded, width_of
+from kb.core.scenes import Scene
+from kb.core.terms import Term, unquoted
+from kb.core.text import counted, listed
 from kb.domains.blocks.towers import Towers, colours_of, towers_of
-from kb.pictures import Picture, Row, Span, padded, width_of
-from kb.scenes import Scene
-from kb.terms import Term, unquoted
-from kb.text import counted, listed
 
 _LEGIBLE = 3  # letters of a colour's name that can be read without the legend
 

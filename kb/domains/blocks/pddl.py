@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
+from kb.core.scenes import Scene
 from kb.domains.blocks.towers import towers_of
-from kb.scenes import Scene
 
 _RESERVED = {"and", "or", "not", "block", "object", "either"}
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
+from kb.core.scenes import Scene
+from kb.core.terms import Term
 from kb.domains.blocks.towers import NAMES, Towers, scene_of
-from kb.scenes import Scene
-from kb.terms import Term
 
 MAX_SKETCH = 14
 

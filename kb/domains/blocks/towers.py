@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from kb.errors import InputError
-from kb.scenes import Scene, State
-from kb.symmetry import Shape
-from kb.terms import Term, arguments_of, named, natural_order, parts, unquoted
+from kb.core.errors import InputError
+from kb.core.scenes import Scene, State
+from kb.core.terms import Term, arguments_of, named, natural_order, parts, unquoted
+from kb.world.symmetry import Shape
 
 MAX_BLOCKS = 50
 MAX_NAME_LENGTH = 30

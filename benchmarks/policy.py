@@ -1,0 +1,75 @@
+"""The paper's agent: python -m benchmarks.policy [speed|growth|transfer]."""
+
+import sys
+import time
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+
+from chatbot.algorithms import LearnerSettings, Trial
+from chatbot.simulation.trials import paper_condition
+from kb.domains.setup import Setup
+
+
+def rate(condition, seed):
+    trial = Trial(condition, seed)
+    return sum(result.steps for result in trial.episodes()) / trial.seconds
+
+
+def speed():
+    """The two are run in turns, so that a busy machine slows both."""
+    for blocks in (7, 10):
+        for user in ("low", "high"):
+            fast = paper_condition(user, Setup(blocks=blocks))
+            fresh = replace(fast, episodes=25, world=replace(fast.world, ground_once=False, cache_size=0))
+            ours, theirs = np.mean([(rate(fast, seed), rate(fresh, seed)) for seed in range(5)], axis=0)
+            print(f"{user}, {blocks} blocks: {ours:,.0f} steps/s against {theirs:.0f}, {ours / theirs:.0f} times")
+
+
+def growth():
+    runs = [replace(paper_condition("low", Setup(blocks=10)), episodes=episodes) for episodes in (500, 5000)]
+    rate(runs[0], 1)
+    seconds = []
+    for condition in runs:
+        began = time.perf_counter()
+        rate(condition, 0)
+        seconds.append(time.perf_counter() - began)
+    print(f"ten times the episodes: {seconds[1] / seconds[0]:.1f} times the time")
+    tracemalloc.start()
+    for number, _ in enumerate(Trial(replace(runs[0], episodes=20_000), 0).episodes(), 1):
+        if number in (500, 5000, 10_000, 20_000):
+            print(f"  after {number} episodes: {tracemalloc.get_traced_memory()[0] / 2**20:.0f} MB")
+    tracemalloc.stop()
+
+
+def transfer():
+    """Trained on 4 blocks without names, then run greedily, without learning, on bigger tables."""
+    for user in ("low", "high"):
+        small = paper_condition(user, Setup(blocks=4))
+        small = replace(small, world=replace(small.world, name_free=True))
+        trained = [Trial(small, seed) for seed in range(5)]
+        for trial in trained:
+            list(trial.episodes())
+        for blocks in (20, 50):
+            big = replace(small, setup=Setup(blocks=blocks), episodes=10, max_steps=3 * blocks)
+            for name, settings in (
+                ("trained", LearnerSettings(epsilon=0, rate=0)),
+                ("random", LearnerSettings("random")),
+            ):
+                results, fewest = [], []
+                for seed, source in enumerate(trained):
+                    trial = source.carried_over(replace(big, learner=settings), seed)
+                    results += trial.episodes()
+                    fewest += trial.fewest
+                success = np.mean([result.success for result in results])
+                moves, steps = np.sum([(result.moves, result.steps) for result in results], axis=0) / sum(fewest)
+                print(
+                    f"{user}, {blocks} blocks, {name}: {success:.0%} success, in {moves:.2f} times the fewest moves "
+                    f"({steps:.2f} counting questions)"
+                )
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("speed", "growth", "transfer"):
+        {"speed": speed, "growth": growth, "transfer": transfer}[part]()

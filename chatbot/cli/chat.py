@@ -1,0 +1,164 @@
+"""What plain `irrl-chat` does: a chat, or a simulation."""
+
+import os
+import secrets
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from chatbot.cli.options import Common, check_writable
+from chatbot.ui.meter import Meter
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.core.terms import arguments_of, unquoted
+from kb.core.text import as_word, fold
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.files.scenes import read_scenes
+from kb.world.domain import Domain
+
+if TYPE_CHECKING:
+    from chatbot.simulation.runner import Simulation
+
+MAX_SHOWN_SCENES = 10_000
+_DEMO_EPISODES = 3
+
+
+@dataclass(frozen=True)
+class Choices:
+    word: str | None
+    learner: Literal["rules", "sarsa", "q", "random"] | None
+    blocks: int | None
+    colours: str | None
+    scenes: Path | None
+    seed: int | None
+    plain: bool
+    describe: bool
+    json: bool
+    simulate: str | None
+    episodes: int | None
+    trials: int | None
+    watch: bool
+    report: Path | None
+    name_free: bool
+
+    def check(self) -> None:
+        simulating = self.simulate is not None
+        for_simulations = ("episodes", "trials", "watch", "report", "name_free")
+        for name in ("word", "json") if simulating else for_simulations:
+            if getattr(self, name):
+                raise click.UsageError(
+                    f"--{name.replace('_', '-')} {'does not go with' if simulating else 'needs'} --simulate."
+                )
+        if self.json and (self.plain or self.describe):
+            raise click.UsageError("--json does not go with --plain or --describe.")
+        if self.scenes and self.learner not in (None, "rules"):
+            raise click.UsageError("--scenes needs --learner rules.")
+        if self.watch and not _at_terminal():
+            raise click.UsageError("--watch needs a terminal.")
+
+
+def _at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None]:
+    colours = tuple(name for name in (choices.colours or "").split(",") if name.strip())
+    if choices.colours is not None and not colours:
+        raise click.UsageError("--colours needs names, such as red,green,blue.")
+    setup = replace(common.setup, blocks=choices.blocks, colours=colours)
+    domain = open_domain(setup)
+    if choices.scenes is None:
+        return setup, domain, None
+    scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES)
+    if setup.is_shipped and setup.name == "blocks":
+        seen = {unquoted(colour) for _, colour in arguments_of(frozenset().union(*(s.fixed for s in scenes)), "colour")}
+        setup = replace(setup, colours=tuple(sorted(seen | set(map(fold, colours)))))
+    return setup, open_domain(setup), scenes
+
+
+def run(common: Common, choices: Choices) -> None:
+    choices.check()
+    word = None if choices.word is None else as_word(choices.word)
+    setup, domain, scenes = _world(common, choices)
+    if choices.simulate is not None:
+        _simulate(common, choices, _simulation(choices, setup, domain, scenes), domain)
+        return
+    from chatbot.wiring import agent_for, open_session
+
+    seed, meter = secrets.randbits(31) if choices.seed is None else choices.seed, Meter()
+    agent = agent_for(choices.learner or "rules", domain, seed, scenes)
+    session = open_session(common.store(create=True), domain, setup, agent, seed, scenes, meter)
+    if choices.json:
+        from chatbot.ui.json_lines import run_json
+
+        run_json(session, session.start(word, common.sense), meter)
+    elif _at_terminal() and not (choices.plain or choices.describe):
+        from chatbot.ui.tui.chat import ChatApp
+
+        ChatApp(session, word, common.sense).run_to_end()
+    else:
+        from chatbot.ui.lines import piped_lines, run_lines
+        from chatbot.ui.prompting import prompted_lines
+
+        lines = prompted_lines(session) if _at_terminal() else piped_lines()
+        run_lines(session, session.start(word, common.sense), lines, meter, choices.describe)
+
+
+def _simulation(choices: Choices, setup: Setup, domain: Domain, scenes: list[Scene] | None) -> "Simulation":
+    from chatbot.learners.rl.learner import LearnerSettings
+    from chatbot.simulation.runner import Simulation
+    from chatbot.simulation.trials import PAPER_USERS
+    from sessions.teachers.script import find_script
+
+    user = fold(choices.simulate or "") if fold(choices.simulate or "") in PAPER_USERS else choices.simulate
+    learner = choices.learner or ("sarsa" if user in PAPER_USERS and not scenes else "rules")
+    if not user:
+        users = list(domain.named_users())
+        if not users:
+            raise InputError(f"{domain.name} has no scripted user. Give --simulate a file with a line 'means: ...'.")
+        user = "low" if learner != "rules" and domain.name == "blocks" else "demo" if "demo" in users else users[0]
+    if user not in PAPER_USERS:
+        find_script(domain, user)
+    settings = None if learner == "rules" else LearnerSettings(update=learner)
+    if choices.name_free and settings is None:
+        raise click.UsageError("--name-free needs --learner sarsa or q.")
+    episodes = choices.episodes or (_DEMO_EPISODES if settings and not choices.simulate else None)
+    return Simulation(
+        user, setup, settings, episodes, choices.trials or 1, choices.seed or 0, choices.name_free, scenes
+    )
+
+
+def _simulate(common: Common, choices: Choices, plan: "Simulation", domain: Domain) -> None:
+    from chatbot.simulation.runner import simulate
+    from sessions.chat.transcripts import Transcriber
+    from sessions.protocol.events import Event, Prompt
+
+    if choices.report:
+        check_writable(choices.report)
+    store = common.store(create=True) if common.kb else None
+    meter, transcriber = Meter(), Transcriber(domain, describe=choices.describe)
+
+    def narrate(event: Event) -> None:
+        meter.clear()
+        if not isinstance(event, Prompt) and (text := transcriber.text(event)):
+            print(text)
+
+    if choices.watch:
+        from chatbot.ui.tui.watch import WatchApp
+
+        app = WatchApp(domain, lambda progress, watch: simulate(plan, store, progress, watch))
+        app.run_to_end()
+        if (report := app.report) is None:
+            click.echo("Stopped before the end, so there is no summary.", err=True)
+            return
+    else:
+        demo = not choices.simulate and not choices.episodes and not choices.trials
+        report = simulate(plan, store, meter, narrate if demo else None)
+    meter.clear()
+    if choices.report:
+        choices.report.write_text(report.to_json(), encoding="utf-8")
+    print("\n".join(report.summary()))

@@ -1,0 +1,109 @@
+"""Options that several commands share. Each can stand before or after the command's name."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kb.core.errors import InputError
+
+if TYPE_CHECKING:
+    from kb.domains.setup import Setup
+    from kb.rules.concepts import Concept
+    from kb.store.store import Store
+    from kb.world.domain import Domain
+
+FILE = click.Path(path_type=Path, readable=False)
+
+_OPTIONS = (
+    click.option("--kb", type=FILE, metavar="FILE", help="The knowledge base. Default: IRRL_KB, or your data folder."),
+    click.option("--user", metavar="NAME", help="Whose words these are. Default: your login name."),
+    click.option(
+        "--sense", type=click.IntRange(1, 10**6), metavar="N", help="A sense of the word. Default: the last used."
+    ),
+    click.option("--domain", metavar="NAME|PATH", help="blocks (default), rota, seating, or your own."),
+    click.option("--things", type=FILE, metavar="FILE", help="Your own names and attributes, in CSV or TOML."),
+    click.option("--rules", type=FILE, metavar="FILE.lp", multiple=True, help="Background knowledge. Can be repeated."),
+)
+
+
+@dataclass(frozen=True)
+class Common:
+    kb: Path | None
+    user: str | None
+    sense: int | None
+    domain: str | None
+    things: Path | None
+    rules: tuple[Path, ...] | None
+
+    def store(self, create: bool = False) -> Store:
+        """Only commands that add something create the file."""
+        from kb.core.text import as_word, user_path
+        from kb.store.database import Database, default_path
+        from kb.store.store import Store
+
+        user = self.user if self.user is None else as_word(self.user, "user name")
+        database = Database(user_path(self.kb or default_path()), create)
+        click.get_current_context().call_on_close(database.close)
+        return Store(database, user)
+
+    @property
+    def setup(self) -> Setup:
+        from kb.domains.setup import Setup
+
+        return Setup(self.domain or "blocks", things=self.things, rules=self.rules or ())
+
+    @property
+    def domain_name(self) -> str | None:
+        return self.setup.name if self.domain else None
+
+    def concept(self, store: Store, word: str) -> Concept:
+        concept = store.words.get(word, self.domain_name, self.sense)
+        domains = sorted({each.domain for each in store.words.senses(concept.word, self.domain_name)})
+        if len(domains) > 1:
+            raise InputError(f'"{concept.word}" is a word in {" and ".join(domains)}. Choose one with --domain.')
+        return concept
+
+    def setup_for(self, store: Store, concepts: list[Concept]) -> Setup:
+        """The files that the words were taught with, unless others are given."""
+        origins = [store.words.origin(concept) for concept in concepts[-200:]]
+        rules = tuple(dict.fromkeys(file for origin in origins for file in origin.rules))
+        last = origins[-1]
+        return replace(
+            last, domain=self.domain or last.domain, things=self.things or last.things, rules=self.rules or rules
+        )
+
+    def domain_for(self, store: Store, concepts: list[Concept]) -> Domain:
+        from kb.domains.vetting import open_domain
+
+        return open_domain(self.setup_for(store, concepts))
+
+
+_NAMES = tuple(Common.__dataclass_fields__)
+
+
+def common_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Passes them on as a first argument, a Common."""
+
+    @functools.wraps(command)
+    def with_common(**given: Any) -> Any:
+        outer = click.get_current_context().find_root().params
+        own = {name: given.pop(name) for name in _NAMES}
+        return command(
+            Common(**{name: outer[name] if own[name] in (None, ()) else own[name] for name in _NAMES}), **given
+        )
+
+    return functools.reduce(lambda wrapped, option: option(wrapped), reversed(_OPTIONS), with_common)
+
+
+def check_writable(path: Path) -> None:
+    """For a file that is written after other work."""
+    import os
+
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is a folder, or its folder is missing or read-only.")

@@ -1,1 +1,0 @@
-"""Simulations, and the experiments of the paper's section 6."""

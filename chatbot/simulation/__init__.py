@@ -1,0 +1,1 @@
+"""Either learner with a scripted user."""

@@ -1,0 +1,113 @@
+"""From a user's choice of domain, things and extra rules to a Domain."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from os import PathLike, fspath
+from pathlib import Path
+
+from kb.core.errors import InputError
+from kb.core.text import fold, listed, user_path
+from kb.domains.blocks.domain import Blocks
+from kb.files.things import Things, read_things
+from kb.solver.parser import parse
+from kb.solver.program import Program
+from kb.solver.source import Sources, read_sources
+from kb.world.domain import Domain
+
+SHIPPED = Path(__file__).parent
+SHIPPED_NAMES = ("blocks", "rota", "seating")
+
+File = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Which world to work in."""
+
+    domain: str = "blocks"  # a shipped domain's name, or the path of a folder or .lp file
+    blocks: int | None = None
+    colours: tuple[str, ...] = ()
+    things: Path | None = None  # a CSV or TOML file of names and attributes
+    rules: tuple[Path, ...] = ()  # background knowledge
+
+    @staticmethod
+    def of(
+        domain: File, blocks: int | None, colours: Iterable[str], things: File | None, rules: File | Iterable[File]
+    ) -> "Setup":
+        """From a programmer's arguments, where one file or "red,blue" may stand for a list."""
+        palette = colours.split(",") if isinstance(colours, str) else colours
+        try:
+            files = tuple(map(Path, [rules] if isinstance(rules, str | PathLike) else rules))
+            return Setup(fspath(domain), blocks, tuple(palette), Path(things) if things else None, files)
+        except TypeError as error:
+            raise InputError("The domain, things and rules are given as names or paths of files.") from error
+
+    @property
+    def is_shipped(self) -> bool:
+        return fold(self.domain) in SHIPPED_NAMES
+
+    @property
+    def path(self) -> Path:
+        return SHIPPED / fold(self.domain) if self.is_shipped else user_path(self.domain)
+
+    @property
+    def name(self) -> str:
+        """What stored words know their domain by."""
+        return fold(self.path.resolve().name.removesuffix(".lp"))
+
+    @property
+    def flags(self) -> str:
+        """The command line's way to ask for this world, whatever the size of the table."""
+        pairs: list[tuple[str, object]] = [("domain", self.name if self.is_shipped else self.path.resolve())]
+        pairs += [("colours", ",".join(sorted(set(map(fold, self.colours)))))] * bool(self.colours)
+        pairs += [("things", self.things.resolve())] if self.things else []
+        pairs += [("rules", file) for file in sorted(each.resolve() for each in self.rules)]
+        return " ".join(f"--{flag} {shlex.quote(str(value))}" for flag, value in pairs)
+
+    @property
+    def folder(self) -> Path:
+        return self.path if self.path.is_dir() else self.path.parent
+
+
+def sources_of(setup: Setup) -> Sources:
+    files = sorted(setup.path.glob("*.lp")) if setup.path.is_dir() else [setup.path]
+    if not setup.path.exists():
+        raise InputError(
+            f"There is no domain {setup.domain}. Give --domain a path, or {listed([*SHIPPED_NAMES], 'or')}."
+        )
+    if not files:
+        raise InputError(f"{setup.path} holds no .lp file.")
+    sources = read_sources(files, setup.folder)
+    for file in setup.rules:
+        sources |= read_sources([file], file.parent)
+    return sources
+
+
+def things_of(setup: Setup) -> Things:
+    own = setup.path / "things.toml" if setup.path.is_dir() else setup.path.with_suffix(".toml")
+    things = read_things(own) if own.exists() else Things()
+    for kind, members in (read_things(setup.things, things.kinds) if setup.things else Things()).kinds.items():
+        # A spreadsheet's first column is often just called "name".
+        kind = next((k for k, rows in things.kinds.items() if any(rows.values())), kind) if kind == "name" else kind
+        if things.kinds and kind not in things.kinds:
+            raise InputError(f"{setup.things}: {setup.name} has {listed(list(things.kinds))}, but no {kind}.")
+        things.kinds[kind] = members
+    return things
+
+
+_parsed = lru_cache(maxsize=16)(lambda sources: parse(dict(sources)))
+
+
+def build_domain(setup: Setup) -> Domain:
+    """Trusts the rules. `kb.domains.vetting.open_domain` is the safe way in."""
+    program = _parsed(tuple(sources_of(setup).items()))
+    if setup.is_shipped and setup.name == "blocks":
+        if setup.things:
+            raise InputError("The blocks world takes --blocks and --colours, not --things.")
+        return Blocks(program, setup.blocks, setup.colours, own_rules_only=not setup.rules)
+    if setup.blocks is not None or setup.colours:
+        raise InputError(f"--blocks and --colours are for the blocks world; {setup.name} takes --things.")
+    things = things_of(setup)
+    return Domain(setup.name, program + Program.of_facts(things.facts()), setup.folder, things.spellings())

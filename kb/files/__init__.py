@@ -1,0 +1,1 @@
+"""Users' files of scenes and things."""

@@ -1,0 +1,60 @@
+"""Using a concept: judging scenes by it, and planning the way to a scene that fits it."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from kb.core.errors import NoPlanError
+from kb.core.progress import Progress, quietly
+from kb.core.scenes import Scene, State
+from kb.core.terms import Term, as_facts
+from kb.rules.asp import PREFIX, program
+from kb.rules.concepts import Concept
+from kb.rules.forms import OneOf, Rule
+from kb.rules.judge import Judge
+from kb.solver.running import Machine, showing
+from kb.world.domain import Domain
+from kb.world.physics import Physics
+from kb.world.planning import Plan, barred, nearest, plan
+
+_BATCH = 2048
+
+
+def classify(domain: Domain, concept: Concept, scenes: Sequence[Scene]) -> list[bool]:
+    concept.require_fit(domain)
+    rule, batches = concept.meaning, (scenes[start : start + _BATCH] for start in range(0, len(scenes), _BATCH))
+    return [bool(verdict) for batch in batches for verdict in Judge.of(domain, batch, rule).holds(rule)]
+
+
+def explain(domain: Domain, concept: Concept, scene: Scene) -> list[str]:
+    concept.require_fit(domain)
+    return Judge.of(domain, [scene], concept.meaning).reasons(concept.meaning)
+
+
+def fitting_state(
+    domain: Domain, rule: Rule, scene: Scene, progress: Progress = quietly, shunned: Iterable[Term] = ()
+) -> State | None:
+    """An arrangement of the scene's things in which the rule holds, near the present one."""
+    if Judge.of(domain, [scene], rule).holds(rule)[0]:
+        return scene.state
+    condition = f"{program(domain, [(f'{PREFIX}fits', rule)])}\n:- not {PREFIX}fits."
+    return nearest(domain, scene, condition + "".join(f" :- {fluent}." for fluent in shunned), progress)
+
+
+def build(physics: Physics, state: State, concept: Concept, progress: Progress = quietly) -> Plan:
+    """Moves to a scene that fits. They are the fewest to the scene chosen, though another might be nearer."""
+    domain, scene = physics.domain, Scene(physics.fixed, state)
+    concept.require_fit(domain)
+    shunned: list[Term] = []
+    while (target := fitting_state(domain, concept.meaning, scene, progress, shunned)) is not None:
+        if not (unreachable := barred(domain, physics.fixed, target - state)):
+            return plan(physics, state, target, progress)
+        shunned += unreachable
+    if shunned:
+        raise NoPlanError(f'The rules forbid a move on every way to "{concept.word}".')
+    why = "its examples need other things" if isinstance(concept.meaning, OneOf) else f"it means that {concept.text}"
+    raise NoPlanError(f'No arrangement of what is here is "{concept.word}": {why}.')
+
+
+def verdicts(domain: Domain, fixed: frozenset[Term], rule: Rule) -> Callable[[State], bool]:
+    """A quick judge of one arrangement after another."""
+    machine = Machine(f"{program(domain, [('holds', rule)])}\n{as_facts(fixed)}{showing('holds/0')}")
+    return lambda state: bool(machine.solve(state)[0])

@@ -1,0 +1,77 @@
+"""A concept: what one sense of a word means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.core.text import counted
+from kb.rules.asp import basis
+from kb.rules.english import english
+from kb.rules.forms import GroundTerm, Join, Known, OneOf, Rule, pieces
+from kb.world.domain import Domain
+
+# A word with a bigger rule is not built on, which keeps copies of copies from growing without end.
+MAX_REUSED_PIECES = 150
+MAX_REUSED_DEPTH = 12
+
+
+@dataclass(frozen=True)
+class Concept:
+    domain: str
+    word: str
+    sense: int = 1
+    instances: tuple[Scene, ...] = ()
+    rule: Rule | None = None  # without one, the word means just its instances
+    confidence: float | None = None
+    basis: str = ""  # the fingerprint of the domain's rules that `rule` rests on
+    profile: tuple[GroundTerm, ...] = ()  # what the teacher seemed to want when they last taught it
+
+    @property
+    def meaning(self) -> Rule:
+        return self.rule or OneOf(tuple(dict.fromkeys(tuple(sorted(scene.state)) for scene in self.instances)))
+
+    @property
+    def text(self) -> str:
+        return english(self.meaning)
+
+    @property
+    def label(self) -> str:
+        return self.word if self.sense == 1 else f"{self.word} (sense {self.sense})"
+
+    @property
+    def summary(self) -> str:
+        sure = f"{self.confidence:.0%} sure, " if self.confidence is not None else ""
+        return f"{self.text} ({sure}{counted(len(self.instances), 'example')})" if self.rule else self.text
+
+    def as_known(self) -> Known:
+        return Known(self.word, self.sense, self.meaning)
+
+    @property
+    def reusable(self) -> bool:
+        nodes = list(pieces(self.meaning))
+        return len(nodes) <= MAX_REUSED_PIECES and sum(isinstance(node, Known) for node in nodes) < MAX_REUSED_DEPTH
+
+    def with_instances(self, scenes: Sequence[Scene]) -> "Concept":
+        return replace(self, instances=tuple(dict.fromkeys([*self.instances, *scenes])))
+
+    def fits(self, domain: Domain) -> bool:
+        """Whether the domain still gives the word the meaning that it was taught with."""
+        return self.basis in ("", basis(domain, self.meaning))
+
+    def require_fit(self, domain: Domain) -> None:
+        if not self.fits(domain):
+            raise InputError(
+                f'"{self.word}" no longer fits the domain {domain.name}: the rules behind it have changed, '
+                "or it needs the --rules that it was taught with. Restore them, or teach the word again."
+            )
+
+
+def renamed_within(rule: Rule, old: str, new: str) -> Rule:
+    if isinstance(rule, Join):
+        return replace(rule, left=renamed_within(rule.left, old, new), right=renamed_within(rule.right, old, new))
+    if isinstance(rule, Known):
+        return replace(
+            rule, word=new if rule.word == old else rule.word, meaning=renamed_within(rule.meaning, old, new)
+        )
+    return rule

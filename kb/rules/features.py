@@ -1,0 +1,103 @@
+"""The features of many scenes, computed by clingo in one go."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import numpy.typing as npt
+
+from kb.core.cache import Arrays
+from kb.core.errors import RuleError
+from kb.core.progress import Progress, quietly
+from kb.core.scenes import Scene
+from kb.core.terms import Term, as_facts, is_number, parts
+from kb.rules.asp import feature_rules
+from kb.solver.program import in_context
+from kb.solver.running import coded_numbers
+from kb.world.domain import Domain
+
+Bools = npt.NDArray[np.bool_]
+Numbers = npt.NDArray[np.int32]
+
+MISSING = np.iinfo(np.int32).min
+# The product fits clingo's 32-bit integers. Powers of two would collide in its hash tables, at three times the cost.
+_BATCH, _NAMES, _ITEMS = 128, 1021, 16381
+
+# Reading a term from clingo is slow, so each true feature comes out as one number: its scene, thing and item.
+_CODING = f"""
+_name(X) :- thing(_,X,_).
+_nameCode(X,@code(0,X)) :- _name(X).
+_item(thing(K)) :- thing(K,_,_).
+_item(has(F)) :- has(_,F,_), _wanted(F).
+_item(value(F,V)) :- value(_,F,V,_), _wanted(F).
+_itemCode(I,@code(1,I)) :- _item(I).
+#show.
+#show (S*{_NAMES}+N)*{_ITEMS}+I : thing(K,X,S), _itemCode(thing(K),I), _nameCode(X,N).
+#show (S*{_NAMES}+N)*{_ITEMS}+I : has(X,F,S), _itemCode(has(F),I), _nameCode(X,N).
+#show (S*{_NAMES}+N)*{_ITEMS}+I : value(X,F,V,S), _itemCode(value(F,V),I), _nameCode(X,N).
+"""
+
+
+def compute_features(
+    domain: Domain, scenes: Sequence[Scene], kinds: set[Term], features: set[Term], progress: Progress = quietly
+) -> Arrays:
+    rules = feature_rules(domain, kinds, features).lifted() + as_facts(f"_wanted({feature})" for feature in features)
+    items: dict[Term, int] = {}
+    batches = [np.zeros((3, 0), np.int32)]
+    for start in range(0, len(scenes), _BATCH):
+        progress("Looking at scenes", start / len(scenes))
+        batch = scenes[start : start + _BATCH]
+        facts = " ".join([f"{in_context(atom, at)}." for at, scene in enumerate(batch) for atom in sorted(scene.facts)])
+        names: dict[Term, int] = {}
+        found = coded_numbers(f"{rules}\n_context(0..{len(batch) - 1}). {facts}\n{_CODING}", [names, items])
+        if len(names) > _NAMES or len(items) > _ITEMS:
+            raise RuleError(f"These scenes have more than {_NAMES} things or {_ITEMS} distinct features.")
+        codes = np.array(found, dtype=np.int32)
+        batches.append(np.stack([codes // (_NAMES * _ITEMS) + start, codes // _ITEMS % _NAMES, codes % _ITEMS]))
+    entries = np.concatenate(batches, axis=1)
+    return {"entries": entries[:, np.argsort(entries[2], kind="stable")], "items": np.array(list(items), dtype=str)}
+
+
+class FeatureTable:
+    """Each feature as an array with a row for each slot (the first tower, the second, ...) and a column a scene."""
+
+    def __init__(self, scenes: Sequence[Scene], arrays: Arrays) -> None:
+        self.scenes = scenes
+        self._entries = arrays["entries"]
+        items = [str(item) for item in arrays["items"]]
+        bounds = np.searchsorted(self._entries[2], np.arange(len(items) + 1))
+        self._spans = {item: slice(bounds[at], bounds[at + 1]) for at, item in enumerate(items)}
+        self._values: dict[Term, list[Term]] = {}
+        for name, arguments in map(parts, sorted(items)):
+            if name == "value":
+                self._values.setdefault(arguments[0], []).append(arguments[1])
+        self._slots = lru_cache(maxsize=None)(self._find_slots)
+        self.values = lru_cache(maxsize=None)(self._find_values)
+
+    def _find_slots(self, kind: Term) -> Numbers:
+        """By scene and name: the thing's slot, or -1."""
+        scenes, names, _ = self._entries[:, self._spans.get(f"thing({kind})", slice(0))]
+        exists = np.zeros((len(self.scenes), int(self._entries[1].max(initial=0)) + 1), bool)
+        exists[scenes, names] = True
+        return np.where(exists, exists.cumsum(axis=1) - 1, -1).astype(np.int32)
+
+    def _marked(self, kind: Term, item: Term) -> Bools:
+        slots = self._slots(kind)
+        scenes, names, _ = self._entries[:, self._spans.get(item, slice(0))]
+        # The spare last row catches things of other kinds.
+        marks = np.zeros((max(int(slots.max(initial=0)), 0) + 2, len(self.scenes)), bool)
+        marks[slots[scenes, names], scenes] = True
+        return marks[:-1]
+
+    def present(self, kind: Term) -> Bools:
+        return self._marked(kind, f"thing({kind})")
+
+    def has(self, kind: Term, feature: Term) -> Bools:
+        return self._marked(kind, f"has({feature})")
+
+    def _find_values(self, kind: Term, feature: Term) -> Numbers:
+        """Numbers stand for themselves; other values get codes that can only be compared for equality."""
+        values = np.full(self.present(kind).shape, MISSING, np.int32)
+        for at, value in enumerate(self._values.get(feature, [])):
+            values[self._marked(kind, f"value({feature},{value})")] = int(value) if is_number(value) else 2**30 + at
+        return values

@@ -1,0 +1,1 @@
+"""A chat: its session, commands and log."""

@@ -1,0 +1,121 @@
+"""One lesson and its place in the log. Whatever the lesson does is on disk before it is returned."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from kb.core.codec import decode, encode
+from kb.core.progress import Progress
+from kb.core.scenes import Scene
+from kb.domains.setup import Setup
+from kb.rules.concepts import Concept
+from kb.store.log import Dialogue
+from kb.store.store import Store
+from kb.world.domain import Domain
+from sessions.chat.lesson_log import Claim, LessonLog
+from sessions.protocol.acts import Act, Proposed, Rejected, Told
+from sessions.protocol.events import Asked, Event, Note, OnScreen, Prompt
+from sessions.protocol.lesson import Agent, Lesson, Turn
+
+_SENSES = 'Is this a correction, or a second sense? Say "correction" or "second sense".'
+_REVIEW = 'Is that right? Say yes, no to carry on, or put it right ("three, not four").'
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every lesson of a session shares."""
+
+    store: Store
+    domain: Domain
+    setup: Setup
+    agent: Agent
+    progress: Progress
+
+
+class ActiveLesson:
+    def __init__(self, context: Context, log: LessonLog, lesson: Lesson) -> None:
+        self._context, self.log, self.lesson = context, log, lesson
+        self.word = log.dialogue.word
+
+    @staticmethod
+    def unfinished(context: Context, word: str, sense: int | None) -> dict[str, Dialogue]:
+        """The latest lesson in each world, by its flags. Answers about other things or rules must not be mixed in."""
+        log = context.store.log
+        return {
+            log.entries(each.id, limit=1)[0].memo["lesson"]["world"]: each
+            for each in reversed(log.unfinished(context.domain.name, word))
+            if each.learner == context.agent.name and sense in (None, each.sense)
+        }
+
+    @staticmethod
+    def begin(context: Context, word: str, sense: int | None, table: Scene) -> tuple["ActiveLesson", list[Event]]:
+        store, domain = context.store, context.domain
+        known = store.words.find(word, domain.name, sense)
+        usable = known if known and known.fits(domain) else None
+        lesson = context.agent.lesson(store, word, usable, table, context.progress)
+        turn = lesson.begin()
+        if known:
+            stale = "" if usable else " The domain's rules have changed since, so I start afresh."
+            turn.events.insert(0, Note(f'I know "{known.label}": {known.summary}.{stale}'))
+        sense = known.sense if known else sense or 1
+        with store.database.transaction():
+            dialogue = store.log.open(domain.name, word, sense, context.agent.name)
+            active = ActiveLesson(
+                context, LessonLog(store, domain, context.setup, dialogue, LessonLog.first_claim(known, sense)), lesson
+            )
+            turn.memo = {
+                "known": encode(usable),
+                "table": encode(table),
+                "world": context.setup.flags,
+                "first": turn.memo,
+            }
+            return active, active._record("", False, turn, list)
+
+    @staticmethod
+    def resume(context: Context, dialogue: Dialogue) -> "ActiveLesson":
+        entries = context.store.log.entries(dialogue.id)
+        opening, *later = (entry.memo["lesson"] for entry in entries)
+        with context.store.database.reading():
+            known, table = decode(Concept | None, opening["known"]), decode(Scene, opening["table"])
+        lesson = context.agent.lesson(context.store, dialogue.word, known, table, context.progress)
+        lesson.restore([opening["first"], *(memo for memo in later if memo is not None)])
+        log = LessonLog(context.store, context.domain, context.setup, dialogue, Claim(**entries[-1].memo["claim"]))
+        return ActiveLesson(context, log, lesson)
+
+    @property
+    def answers(self) -> int:
+        return self._context.store.log.answers(self.log.dialogue.id)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether there is still anything that the teacher might answer."""
+        return bool(self.lesson.question or self.lesson.conclusion or self.log.claim.rival)
+
+    def standing(self, more_answers: int = 0) -> list[Event]:
+        """The scene on screen, and what the teacher is asked now."""
+        events: list[Event] = [OnScreen(self.lesson.scene)]
+        if self.lesson.question:
+            return [*events, Asked(self.lesson.question, self.answers + more_answers + 1)]
+        if self.log.claim.rival:
+            return [*events, Prompt(_SENSES)]
+        return [*events, Prompt(_REVIEW)] if self.lesson.conclusion else events
+
+    def _record(self, said: str, is_answer: bool, turn: Turn, change: Callable[[], list[Event]]) -> list[Event]:
+        with self.log.entry(said, is_answer, turn, self._context.agent.policy, self.lesson.question is None):
+            turn.events += change()
+            turn.events += self.log.keep(turn.taught) if turn.taught else []
+            turn.events += self.standing(is_answer)
+        return turn.events
+
+    def take(self, act: Act, said: str, heard: list[Event]) -> list[Event]:
+        was_over = self.lesson.question is None
+        turn = self.lesson.take(act)
+
+        def withdraw() -> list[Event]:
+            if was_over and isinstance(act, Rejected | Proposed):
+                self.log.withdraw()
+            return []
+
+        return self._record(said, isinstance(act, Told), replace(turn, events=heard + turn.events), withdraw)
+
+    def settle(self, correction: bool, said: str) -> list[Event]:
+        return self._record(said, False, Turn(None), lambda: self.log.settle(correction))

@@ -1,0 +1,215 @@
+"""The slash commands. This one table feeds /help, completion, the palette and the docs."""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from kb.core.errors import InputError, NoPlanError
+from kb.core.text import counted, fold, user_path
+from kb.exports import FORMATS
+from kb.exports.formats import SUFFIXES, export
+from kb.rules.building import build, classify, explain
+from kb.rules.concepts import Concept
+from sessions.chat.conversation import Conversation
+from sessions.chat.lesson_log import dependants_note
+from sessions.chat.listing import listing
+from sessions.language.utterances import Reading
+from sessions.protocol.acts import Act, Arranged, Rewarded
+from sessions.protocol.events import Ended, Event, Moved, Note, Printed, Shown
+from sessions.protocol.lesson import Lesson
+
+MAX_LISTED = 50
+MAX_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    argument: str  # in [brackets] when it may be left out
+    help: str
+    run: Callable[[Conversation, str], list[Event]]
+    needs_lesson: bool = False
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.argument}".strip()
+
+
+def _concept(chat: Conversation, word: str) -> Concept:
+    return chat.store.words.get(word, chat.context.domain.name)
+
+
+def _lesson(chat: Conversation) -> Lesson:
+    if chat.active is None:
+        raise InputError("No lesson is under way. Name a word first.")
+    return chat.active.lesson
+
+
+def _act(chat: Conversation, act: Act, said: str, *events: Event) -> list[Event]:
+    return chat.perform(Reading([act], list(events)), said)
+
+
+def _undo(chat: Conversation, argument: str) -> list[Event]:
+    if argument and not re.fullmatch("[1-9][0-9]{0,3}", argument):
+        raise InputError("/undo takes a number of steps, such as /undo 3.")
+    events: list[Event] = []
+    while len(events) < int(argument or 1) and (said := chat.undo()) is not None:
+        events.append(Note(f"Took back: {said}"))
+    if not events:
+        raise InputError("There is nothing to undo.")
+    return [*events, *chat.standing()]
+
+
+def _words(chat: Conversation, _: str) -> list[Event]:
+    concepts = chat.store.words.recent(chat.context.domain.name, MAX_LISTED + 1)
+    lines = sorted(listing(chat.store, concept, chat.context.domain) for concept in concepts[:MAX_LISTED])
+    more = ["Those are the latest. `irrl-chat list` has them all."] * (len(concepts) > MAX_LISTED)
+    return [Note(line) for line in lines + more] or [Note("I know no words yet.")]
+
+
+def _show(chat: Conversation, word: str) -> list[Event]:
+    concept = _concept(chat, word)
+    shown = [Shown(f"Example {at}", scene) for at, scene in enumerate(concept.instances[:MAX_SHOWN], 1)]
+    return [Note(f'"{concept.label}": {concept.summary}.'), *shown]
+
+
+def _build(chat: Conversation, word: str) -> list[Event]:
+    concept = _concept(chat, word)
+    scene = chat.scene if chat.scene.fixed == chat.table.fixed else chat.table
+    physics = chat.listener.physics(scene.fixed)
+    try:
+        moves = build(physics, scene.state, concept, chat.context.progress).moves
+    except NoPlanError as error:
+        if not concept.instances:
+            raise
+        return [Note(str(error)), Shown("Here is one that you accepted", concept.instances[0])]
+    events: list[Event] = []
+    for move in moves:
+        scene = scene.with_state(physics.apply(scene.state, move, random.Random(len(events))).state)
+        events.append(Moved(move, physics.say(move), scene))
+    if not classify(chat.context.domain, concept, [scene])[0]:
+        events.append(Note("A move went astray. /build again to go on."))
+    else:
+        effort = f", in {counted(len(moves), 'move')}" if moves else " already"
+        events.append(Note(f'That is "{concept.word}"{effort}.'))
+    return _act(chat, Arranged(scene), f"/build {concept.word}", *events)
+
+
+def _check(chat: Conversation, word: str) -> list[Event]:
+    domain, scene = chat.context.domain, chat.scene
+    recent = (concept for concept in chat.store.words.recent(domain.name, MAX_SHOWN * 2) if concept.fits(domain))
+    if not (concepts := [_concept(chat, word)] if word else list(recent)):
+        raise InputError("I know no words for this world yet.")
+    chat.last_checked = concepts[0].word
+    fits = [(concept, classify(domain, concept, [scene])[0]) for concept in concepts]
+    return [Note(f'This scene is {"" if fit else "not "}"{concept.label}".') for concept, fit in fits]
+
+
+def _why(chat: Conversation, word: str) -> list[Event]:
+    if word := word or chat.last_checked or "":
+        return list(map(Note, explain(chat.context.domain, _concept(chat, word), chat.scene)))
+    return _lesson(chat).why()
+
+
+def _forget(chat: Conversation, word: str) -> list[Event]:
+    concept, teaching = _concept(chat, word), chat.active
+    chat.forget(concept.word)
+    events = [Note(f'I have forgotten "{concept.word}". /undo brings it back.')]
+    ended = chat.standing() if teaching and not chat.active else []
+    return [*events, *dependants_note(chat.store, concept.word, concept.domain), *ended]
+
+
+def _user(chat: Conversation, name: str) -> list[Event]:
+    if not name:
+        return [Note(f"You are {chat.store.user}.")]
+    chat.change_user(name)
+    return [Note(f"Hello, {chat.store.user}. Your words are your own."), *chat.standing()]
+
+
+def _export(chat: Conversation, argument: str) -> list[Event]:
+    store, domain = chat.store, chat.context.domain
+    word, target, form = argument, None, None
+    if not store.words.find(fold(argument), domain.name):
+        word, _, file = argument.rpartition(">") if ">" in argument else (argument, "", "")
+        target = user_path(file.strip()) if file.strip() else None
+        *rest, last = word.split() or [""]
+        if fold(last) in FORMATS:
+            word, form = " ".join(rest), fold(last)
+    concepts = [_concept(chat, word)] if word.strip() else store.words.all(domain.name)
+    form = form or SUFFIXES.get(target.suffix.lower() if target else "", "asp")
+    text = export(concepts, form, lambda: domain, store.user)
+    if target is None:
+        return [Printed(tuple(text.splitlines()))]
+    try:
+        with target.open("x", encoding="utf-8") as opened:
+            opened.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+    return [Note(f"Wrote {target}.")]
+
+
+def _help(chat: Conversation, _: str) -> list[Event]:
+    physics = chat.listener.physics(chat.scene.fixed)
+    moves = [f'Move things: "{physics.say(move)}".' for move in physics.choices(chat.scene.state).moves[:1]]
+    talk = [
+        "Answer: yes, no, don't know.",
+        '"That\'s it": the scene on screen is an example. "That\'s all of them": stop here.',
+        *moves,
+        'Hint ("it\'s about the ..."), state the rule, or put mine right ("three, not four").',
+    ]
+    return [*map(Note, talk), *(Note(f"{command.usage}: {command.help}") for command in COMMANDS.values())]
+
+
+def _reward(amount: float, said: str) -> Callable[[Conversation, str], list[Event]]:
+    return lambda chat, _: _act(chat, Rewarded(amount), said, Note("Noted."))
+
+
+COMMANDS = {
+    command.name: command
+    for command in (
+        Command("teach", "WORD", "start or resume a lesson", lambda chat, word: list(chat.teach(word))),
+        Command("undo", "[STEPS]", "take back what you last said, and what I learned from it", _undo),
+        Command("guess", "", "show my leading guesses", lambda chat, _: _lesson(chat).guess(), True),
+        Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", _why),
+        Command("good", "", "reward what I just did", _reward(1, "/good"), True),
+        Command("bad", "", "discourage what I just did", _reward(-1, "/bad"), True),
+        Command("table", "", "put the table back on screen", lambda s, _: _act(s, Arranged(s.table), "/table")),
+        Command("words", "", "list the words that I know", _words),
+        Command("show", "WORD", "show a word's meaning and examples", _show),
+        Command("check", "[WORD]", "judge the scene on screen", _check),
+        Command("build", "WORD", "rearrange the table to fit a word", _build),
+        Command("forget", "WORD", "forget a word", _forget),
+        Command("export", "[WORD] [FORMAT] [> FILE]", f"export as {', '.join(FORMATS)}", _export),
+        Command("user", "[NAME]", "say who is teaching", _user),
+        Command("help", "", "list what you can say", _help),
+        Command("quit", "", "leave; every answer is already saved", lambda *_: [Ended()]),
+    )
+}
+
+
+def run(chat: Conversation, line: str) -> list[Event]:
+    name, _, argument = line[1:].partition(" ")
+    if (command := COMMANDS.get({"exit": "quit", "?": "help"}.get(fold(name), fold(name)))) is None:
+        close = get_close_matches(fold(name), COMMANDS, 1)
+        raise InputError(
+            f"There is no command /{name[:40]}. " + (f"Did you mean /{close[0]}?" if close else "Try /help.")
+        )
+    if not argument and command.argument and not command.argument.startswith("["):
+        raise InputError(f"That needs more: {command.usage}")
+    return command.run(chat, argument)
+
+
+def completions(chat: Conversation, typed: str) -> list[str]:
+    """Whole lines that start with what has been typed."""
+    name, space, start = typed.lower().partition(" ")
+    if not typed.startswith("/"):
+        answers = ("yes", "no", "don't know", "that's it", "that's all of them")
+        return [answer for answer in answers if typed and chat.active and answer.startswith(typed.lower())]
+    if not space:
+        return [f"/{each}" for each in COMMANDS if each.startswith(name[1:])]
+    command = COMMANDS.get(name[1:])
+    if command is None or "WORD" not in command.argument:
+        return []
+    return [f"{name} {word}" for word in chat.store.words.names(chat.context.domain.name, start, 20)]

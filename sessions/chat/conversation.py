@@ -1,0 +1,150 @@
+"""The state of a chat: the table, the lesson under way, and what can be undone."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.core.text import as_word
+from kb.store.log import Dialogue
+from kb.store.store import Store
+from kb.store.words import Rows
+from sessions.chat.active_lesson import ActiveLesson, Context
+from sessions.chat.lesson_log import undo_last_line
+from sessions.language.utterances import Listener, Reading
+from sessions.protocol.acts import Act, Arranged, Rejected, Told
+from sessions.protocol.events import Asked, Event, Guess, Moved, Note, OnScreen, Prompt, Teaching
+
+WHICH_WORD = "Which word shall I learn?"
+
+
+@dataclass
+class _Forgotten:
+    word: str
+    rows: Rows
+    unfinished: list[Dialogue]
+    under_way: Dialogue | None = None
+
+
+class Conversation:
+    def __init__(self, context: Context, table: Scene, seed: int) -> None:
+        self.context = context
+        self.table: Scene = table
+        self.active: ActiveLesson | None = None
+        self.listener = Listener(context.domain, random.Random(seed))
+        self.last_checked: str | None = None
+        self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
+
+    @property
+    def store(self) -> Store:
+        return self.context.store
+
+    @property
+    def scene(self) -> Scene:
+        return self.active.lesson.scene if self.active else self.table
+
+    def standing(self) -> list[Event]:
+        if self.active is None:
+            return [OnScreen(self.table), Prompt(WHICH_WORD)]
+        return [*self.active.lesson.leading(), *self.active.standing()]
+
+    def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
+        word = as_word(text)
+        unfinished = ActiveLesson.unfinished(self.context, word, sense)
+        dialogue = unfinished.get(self.context.setup.flags)
+        yield Teaching(word, self.store.log.answers(dialogue.id) if dialogue else 0)
+        if dialogue:
+            self.active = ActiveLesson.resume(self.context, dialogue)
+            events = [Note(f'Carrying on with "{word}".'), *self.standing()]
+        else:
+            self.active, events = ActiveLesson.begin(self.context, word, sense, self.table)
+            events[:0] = [
+                Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
+            ]
+        self._past.append(self.active.log.dialogue)
+        yield from events
+
+    def perform(self, reading: Reading, said: str) -> list[Event]:
+        """Every act of one line is stored, or none."""
+        if self.active is None:
+            scenes = [act.scene for act in reading.acts if isinstance(act, Arranged)]
+            if len(scenes) < len(reading.acts):
+                raise InputError("No lesson is under way. Name a word first.")
+            self.table = scenes[-1]
+            return [*reading.events, OnScreen(self.table)]
+        active, heard = self.active, reading.events
+        events: list[Event] = []
+        with self.store.database.transaction():
+            for act in _last_of_each_run(reading.acts):
+                events = [event for event in events if not isinstance(event, Asked | Prompt | OnScreen | Guess)]
+                events += self._take(active, act, said, heard)
+                said, heard = "", []
+        return self._moving_on(events)
+
+    def _take(self, active: ActiveLesson, act: Act, said: str, heard: list[Event]) -> list[Event]:
+        if not isinstance(act, Told) or active.lesson.question:
+            if (
+                isinstance(act, Arranged)
+                and act.scene.fixed == self.table.fixed
+                and any(isinstance(e, Moved) for e in heard)
+            ):
+                self.table = act.scene
+            return active.take(act, said, heard)
+        if act.answer == "no" and active.lesson.conclusion:
+            return active.take(Rejected(active.lesson.conclusion), said, heard)
+        if active.log.claim.rival:
+            return [*heard, *active.standing()]
+        active.lesson.conclusion = None
+        return heard
+
+    def _moving_on(self, events: list[Event]) -> list[Event]:
+        if self.active is None or self.active.waiting:
+            return events
+        self.active = None
+        return [*(event for event in events if not isinstance(event, OnScreen)), *self.standing()]
+
+    def forget(self, word: str) -> None:
+        words, domain = self.store.words, self.context.domain.name
+        with self.store.database.transaction():
+            forgotten = _Forgotten(word, words.rows(word, domain), self.store.log.unfinished(domain, word))
+            words.forget(word, domain)
+        self._past.append(forgotten)
+        if self.active and self.active.word == word:
+            forgotten.under_way, self.active = self.active.log.dialogue, None
+
+    def _bring_back(self, forgotten: _Forgotten) -> None:
+        with self.store.database.transaction():
+            self.store.words.revert(forgotten.word, self.context.domain.name, forgotten.rows, [])
+            for dialogue in forgotten.unfinished:
+                self.store.log.set_finished(dialogue.id, False)
+        if forgotten.under_way:
+            self.active = ActiveLesson.resume(self.context, forgotten.under_way)
+
+    def undo(self) -> str | None:
+        """What was taken back, or None if nothing is left."""
+        while self._past:
+            last = self._past[-1]
+            if isinstance(last, _Forgotten):
+                self._bring_back(last)
+                self._past.pop()
+                return f"/forget {last.word}"
+            if (said := undo_last_line(self.store, last)) is not None:
+                self.active = ActiveLesson.resume(self.context, last)
+                return said
+            if len(self._past) == 1:
+                break
+            self._past.pop()
+        return None
+
+    def change_user(self, name: str) -> None:
+        self.context = replace(self.context, store=Store(self.store.database, name))
+        self.active, self._past = None, []
+
+
+def _last_of_each_run(acts: list[Act]) -> list[Act]:
+    """Several moves in a row are one arrangement."""
+    following = [*acts[1:], None]
+    return [
+        a for a, b in zip(acts, following, strict=True) if not (isinstance(a, Arranged) and isinstance(b, Arranged))
+    ]

@@ -1,0 +1,20 @@
+"""A stored word on one line, with whatever its reader should be wary of."""
+
+from kb.rules.concepts import Concept
+from kb.rules.forms import Known, pieces
+from kb.store.store import Store
+from kb.world.domain import Domain
+
+
+def listing(store: Store, concept: Concept, domain: Domain | None) -> str:
+    """`domain` is None if its files cannot be opened."""
+    remarks = [concept.domain] * (concept.domain != "blocks")
+    if domain is None or not concept.fits(domain):
+        remarks.append("no longer fits its domain" if domain else "its domain cannot be opened")
+    if store.log.unfinished(concept.domain, concept.word):
+        remarks.append("lesson unfinished")
+    for part in (piece for piece in pieces(concept.rule) if isinstance(piece, Known)):
+        current = store.words.find(part.word, concept.domain, part.sense)
+        if current is None or current.meaning != part.meaning:
+            remarks.append(f'built on an earlier "{part.word}"')
+    return f"{concept.label}{''.join(f' [{remark}]' for remark in dict.fromkeys(remarks))}: {concept.summary}"

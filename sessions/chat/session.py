@@ -1,0 +1,86 @@
+"""A chat. It takes a line of text or an answer, and returns events for a face to draw."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator
+
+from kb.core.errors import CancelledError, InputError, IrrlError, StoreError
+from kb.core.text import fold, tidy
+from sessions.chat import commands
+from sessions.chat.active_lesson import ActiveLesson
+from sessions.chat.conversation import WHICH_WORD, Conversation
+from sessions.language.replies import is_correction
+from sessions.language.utterances import Reading
+from sessions.protocol.acts import SPOKEN, Answer, Told
+from sessions.protocol.events import Event, Failed, Heard, Note, Prompt
+
+MAX_LINE = 2000
+WELCOME = (
+    "Name a word that you know when you see it, and I'll find out what you mean.",
+    "Answer yes, no or don't know. Or make a move, and say \"that's it\".",
+    "/undo takes anything back, and /help lists the rest.",
+)
+_CHOICES = 'Say yes, no, don\'t know, "that\'s it" or "that\'s all of them", or make a move. /help lists commands.'
+
+
+class Session(Conversation):
+    def start(self, word: str | None = None, sense: int | None = None) -> Iterator[Event]:
+        """The first event comes before any slow work."""
+        first_run = not self.store.log.recent(1) and not self.store.words.names(limit=1)
+        opening = self.teach(word, sense) if word is not None else iter(self.standing())
+        if word is not None:
+            yield next(opening)
+        purpose = WELCOME[0] if word is None else "I'll ask questions, to find out what you mean by it."
+        yield from map(Note, (purpose, *WELCOME[1:]) * first_run)
+        yield from opening
+
+    def say(self, text: str) -> list[Event]:
+        return self._guarded(lambda: self._say(text))
+
+    def tell(self, answer: Answer) -> list[Event]:
+        return self._guarded(lambda: self.perform(Reading([Told(answer)]), SPOKEN[answer]))
+
+    def _guarded(self, work: Callable[[], list[Event]]) -> list[Event]:
+        """After a fault, the question stands."""
+        try:
+            return work()
+        except IrrlError as error:
+            if self.active and isinstance(error, StoreError | CancelledError):
+                # The lesson may be ahead of the log, and the log is the truth.
+                dialogue, self.active = self.active.log.dialogue, None
+                with contextlib.suppress(IrrlError):
+                    self.active = ActiveLesson.resume(self.context, dialogue)
+            return [Failed(str(error))]
+
+    def _say(self, text: str) -> list[Event]:
+        if len(text) > MAX_LINE:
+            raise InputError(f"That line is over the limit of {MAX_LINE} characters.")
+        if (text := tidy(text)).startswith("/"):
+            return commands.run(self, text)
+        self.last_checked = None
+        if not text:
+            return [Heard(None, _CHOICES)] if self.active else [Prompt(WHICH_WORD)]
+        if (asked := re.fullmatch(r"(?:please )?(?:build|make) (.+)", fold(text))) and self._known(asked[1]):
+            return commands.run(self, f"/build {self._known(asked[1])}")
+        return self._in_lesson(self.active, text) if self.active else self._between_lessons(text)
+
+    def _known(self, text: str) -> str | None:
+        words = (text, re.sub(r"^(an?|something|it) ", "", text))
+        return next((word for word in words if self.store.words.find(word, self.context.domain.name)), None)
+
+    def _between_lessons(self, text: str) -> list[Event]:
+        if len(text.split()) > 2 and (reading := self.listener.moves(text, self.table)):
+            return self.perform(reading, text)
+        if fold(text).strip(".!") in ("yes", "no", *SPOKEN.values()):
+            raise InputError(f"Name a word first. To teach this very word, type /teach {text}")
+        return list(self.teach(text))
+
+    def _in_lesson(self, active: ActiveLesson, text: str) -> list[Event]:
+        if active.log.claim.rival and (correction := is_correction(text)) is not None:
+            return self._moving_on(active.settle(correction, text))
+        reading = self.listener.statement(text, active.lesson.understand)
+        reading = reading or self.listener.moves(text, self.scene, active.lesson.takes_wishes)
+        if reading := reading or self.listener.answer(text):
+            return self.perform(reading, text)
+        reviewing = "Say yes or no, put me right, or /teach another word."
+        return [Heard(None, f"I didn't understand that. {_CHOICES if active.lesson.question else reviewing}")]

@@ -1,0 +1,77 @@
+"""Events as plain text, for line modes and for replaying a stored dialogue."""
+
+from collections.abc import Iterator
+
+from kb.core.codec import decode
+from kb.core.scenes import Scene
+from kb.store.log import Dialogue
+from kb.store.store import Store
+from kb.world.domain import Domain
+from sessions.protocol.events import (
+    Asked,
+    Event,
+    Failed,
+    Heard,
+    Learned,
+    Moved,
+    Note,
+    OnScreen,
+    Printed,
+    Prompt,
+    Said,
+    Shown,
+    Teaching,
+)
+
+
+def sentence(event: Event) -> str:
+    """What the agent says with an event, apart from any drawing."""
+    match event:
+        case Teaching(word, answers):
+            return f'Learning "{word}".' if not answers else f'Learning "{word}", from answer {answers + 1}.'
+        case Asked(question, number):
+            return f"{number}. {question.text}"
+        case Heard(_, text) | Note(text) | Failed(text) | Prompt(text):
+            return text
+        case Said(text):
+            return f"> {text}"
+        case Printed(lines):
+            return "\n".join(lines)
+        case Shown(caption):
+            return f"{caption}:"
+        case Moved(_, text):
+            return f"{text[:1].upper()}{text[1:]}."
+        case Learned(word, text, confidence):
+            return f'"{word}": {text} ({confidence:.0%} sure).'
+        case _:
+            return ""
+
+
+class Transcriber:
+    """Draws the scene on screen whenever it has changed."""
+
+    def __init__(self, domain: Domain, width: int = 80, describe: bool = False) -> None:
+        self._domain, self.width, self._describe = domain, width, describe
+        self._drawn: Scene | None = None
+
+    def drawing(self, scene: Scene) -> str:
+        return self._domain.describe(scene) if self._describe else f"\n{self._domain.as_text(scene, self.width)}\n"
+
+    def text(self, event: Event) -> str:
+        if isinstance(event, OnScreen):
+            changed, self._drawn = event.scene != self._drawn, event.scene
+            return self.drawing(event.scene) if changed else ""
+        if isinstance(event, Shown):
+            self._drawn = None
+            return f"{sentence(event)}\n{self.drawing(event.scene)}"
+        return sentence(event)
+
+
+def replay(store: Store, dialogue: Dialogue, transcriber: Transcriber) -> Iterator[str]:
+    yield f'Dialogue {dialogue.id}: "{dialogue.word}", {dialogue.started}'
+    for entry in store.log.entries(dialogue.id, with_undone=True):
+        if entry.said:
+            yield f"> {entry.said}" + "   (taken back)" * entry.undone
+        with store.database.reading():
+            events = () if entry.undone else decode(tuple[Event, ...], entry.events)
+        yield from filter(None, map(transcriber.text, events))

@@ -1,0 +1,68 @@
+"""What a session needs of an agent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from kb.core.progress import Progress
+from kb.core.scenes import Scene
+from kb.core.terms import Term
+from kb.rules.concepts import Concept
+from kb.rules.forms import Rule
+from kb.store.policies import QValue, Score
+from kb.store.store import Store
+from sessions.protocol.acts import Act, Question
+from sessions.protocol.events import Event
+
+
+@dataclass(frozen=True)
+class Taught:
+    """Something about the word that is worth storing."""
+
+    instances: tuple[Scene, ...]
+    rule: Rule | None = None
+    confidence: float | None = None
+    whole: bool = False  # this is the whole meaning, not just more instances
+    as_before: bool = False  # and it agrees with what was known
+    profile: tuple[Term, ...] = ()
+
+
+@dataclass
+class Turn:
+    """All that follows from one act. The session stores it in one transaction before any of it is shown."""
+
+    memo: Any  # JSON from which `Lesson.restore` can come back to this point
+    events: list[Event] = field(default_factory=list)
+    taught: Taught | None = None
+    values: list[QValue] = field(default_factory=list)
+    scores: list[Score] = field(default_factory=list)
+
+
+class Lesson(Protocol):
+    takes_wishes: bool  # whether "a should be on b" is a goal, rather than a move
+    scene: Scene  # on screen
+    question: Question | None  # None once the lesson is over
+    conclusion: Rule | None  # what it ended with, if that can be rejected or corrected
+
+    def begin(self) -> Turn: ...
+
+    def take(self, act: Act) -> Turn: ...
+
+    def restore(self, memos: Sequence[Any]) -> None: ...
+
+    def understand(self, text: str) -> Act | None:
+        """A hint, a correction or a whole rule, if the text is one."""
+
+    def leading(self) -> list[Event]:
+        """The best guess so far, if the learner has one."""
+
+    def guess(self) -> list[Event]: ...
+
+    def why(self) -> list[Event]: ...
+
+
+class Agent(Protocol):
+    name: str  # lessons are only resumed by an agent of the same name
+    policy: str  # whose Q-values it keeps
+
+    def lesson(self, store: Store, word: str, known: Concept | None, table: Scene, progress: Progress) -> Lesson: ...

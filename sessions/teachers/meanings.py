@@ -1,0 +1,66 @@
+"""Scripted users for the rule learner. They answer from their own scenes, not from the learner's."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import cast
+
+import numpy as np
+
+from kb.core.scenes import Scene, State
+from kb.rules.forms import Rule
+from kb.rules.judge import Judge
+from kb.rules.pool import Pool
+from kb.world.domain import Domain
+from sessions.protocol.acts import Answer, Question
+from sessions.teachers.partners import with_faults
+from sessions.teachers.script import Script
+
+LEARNED_AT = 0.98  # balanced accuracy
+
+Meaning = Callable[[Sequence[Scene]], Sequence[bool]]
+
+
+def rule_meaning(domain: Domain, rule: Rule) -> Meaning:
+    return lambda scenes: list(Judge.of(domain, scenes, rule).holds(rule))
+
+
+def balanced_accuracy(truth: Sequence[bool], verdicts: Sequence[bool]) -> float:
+    actual, agreed = np.array(truth), np.array(truth) == np.array(verdicts)
+    return float(np.mean([agreed[actual == side].mean() for side in (True, False) if (actual == side).any()]))
+
+
+class Teacher:
+    """Means any function of a scene. "Must it always ...?" is answered over the scenes of `experience`."""
+
+    def __init__(self, meaning: Meaning, experience: Pool, script: Script, rng: random.Random) -> None:
+        self._meaning, self._experience, self._script, self._rng = meaning, experience, script, rng
+        self._truth = np.array(meaning(experience.scenes), bool)
+
+    def _verdicts(self, rule: Rule) -> np.ndarray:
+        return self._experience.judge_for(rule).holds(rule)
+
+    def __call__(self, question: Question) -> Answer:
+        if question.rule:
+            truth = bool(self._verdicts(question.rule)[self._truth].all())
+        else:
+            truth = question.scene is not None and self._meaning([question.scene])[0]
+        return cast(Answer, with_faults("yes" if truth else "no", question.kind == "applies", self._script, self._rng))
+
+    def grade(self, rule: Rule) -> float:
+        return balanced_accuracy(list(self._truth), list(self._verdicts(rule)))
+
+
+class ListTeacher(Teacher):
+    """Means a few arrangements, and says so on seeing the last of them."""
+
+    def __init__(self, states: Sequence[State], experience: Pool, script: Script, rng: random.Random) -> None:
+        super().__init__(lambda scenes: [scene.state in states for scene in scenes], experience, script, rng)
+        self._unseen = set(states)
+
+    def __call__(self, question: Question) -> Answer:
+        if not self._unseen:
+            return "happyC"
+        answer = super().__call__(question)
+        if question.scene and answer == "yes":
+            self._unseen.discard(question.scene.state)
+        return answer
