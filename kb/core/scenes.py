@@ -1,20 +1,24 @@
 """A scene: one arrangement of a domain's things."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from kb.core.errors import InputError
-from kb.core.terms import Term, checked, parts
+from kb.core.records import GroundAtom
+from kb.core.terms import Term, checked_atom
 
 State = frozenset[Term]
 
 MAX_FACTS = 5000
+Facts = Annotated[frozenset[GroundAtom], msgspec.Meta(max_length=MAX_FACTS)]
 
 
 @dataclass(frozen=True)
 class Scene:
-    fixed: frozenset[Term]  # what no move changes, such as block(a)
-    state: State  # the fluents that hold, such as on(a,b)
+    fixed: Facts  # what no move changes, such as block(a)
+    state: Facts  # the fluents that hold, such as on(a,b)
 
     @property
     def facts(self) -> frozenset[Term]:
@@ -23,22 +27,8 @@ class Scene:
     def with_state(self, state: State) -> "Scene":
         return Scene(self.fixed, state)
 
-    def to_data(self) -> dict[str, list[Term]]:
-        """The stored form, which needs no domain to read."""
-        return {"fixed": sorted(self.fixed), "state": sorted(self.state)}
-
-    @staticmethod
-    def from_data(data: Any) -> "Scene":
-        if not isinstance(data, dict):
-            raise InputError("A stored scene is an object with 'fixed' and 'state'.")
-        return Scene(checked_facts(data.get("fixed")), checked_facts(data.get("state")))
-
 
 def checked_facts(facts: Any) -> frozenset[Term]:
     if not isinstance(facts, list) or len(facts) > MAX_FACTS:
         raise InputError(f"A scene's facts are a list of at most {MAX_FACTS} atoms.")
-    atoms = frozenset(checked(fact.strip().removesuffix(".") if isinstance(fact, str) else fact) for fact in facts)
-    for atom in atoms:
-        if not parts(atom)[0][:1].isalpha():
-            raise InputError(f"{atom} is not an atom, such as on(a,b).")
-    return atoms
+    return frozenset(map(checked_atom, facts))

@@ -81,6 +81,14 @@ def checked(text: object) -> Term:
     return canonical
 
 
+def checked_atom(text: object) -> Term:
+    """As `checked`, for an atom, which may be written as a fact."""
+    atom = checked(text.strip().removesuffix(".") if isinstance(text, str) else text)
+    if not parts(atom)[0][:1].isalpha():
+        raise InputError(f"{atom} is not an atom, such as on(a,b).")
+    return atom
+
+
 def _after_term(tokens: list[str], at: int, depth: int) -> int:
     """Where the term that starts at `at` ends, or -1."""
     if _SAFE_STRING.fullmatch(tokens[at]) or _NUMBER.fullmatch(tokens[at]):

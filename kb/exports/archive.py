@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kb.core.codec import decode, encode, schema
+from msgspec.structs import replace
+
 from kb.core.errors import InputError
+from kb.core.records import decode, encode, schema
 from kb.core.text import as_word, parse_json, read_text
 from kb.rules.concepts import Concept
 
 FORMAT, VERSION = "irrl-chat", 1
+MAX_NESTING = 80
 
 
 def to_json(concepts: Sequence[Concept]) -> str:
@@ -20,8 +22,8 @@ def to_json(concepts: Sequence[Concept]) -> str:
 
 
 def json_schema() -> dict[str, Any]:
-    definitions: dict[str, Any] = {}
-    concepts = schema(tuple[Concept, ...], definitions)
+    concepts = schema(tuple[Concept, ...])
+    definitions = concepts.pop("$defs")
     definitions["Concept"]["properties"]["text"] = {"type": "string", "description": "The meaning in English"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -39,6 +41,8 @@ def read_archive(path: Path) -> list[Concept]:
         raise InputError(f"{path} is not a JSON export of irrl-chat.")
     if data["version"] > VERSION:
         raise InputError(f"{path} is from a newer version of irrl-chat; upgrade to import it.")
+    if _nested_too_deep(data.get("concepts")):
+        raise InputError(f"{path} is nested more than {MAX_NESTING} deep.")
     try:
         concepts = [_checked(each) for each in decode(tuple[Concept, ...], data.get("concepts"), "concepts")]
         if len({(each.domain, each.word, each.sense) for each in concepts}) < len(concepts):
@@ -46,6 +50,16 @@ def read_archive(path: Path) -> list[Concept]:
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return concepts
+
+
+def _nested_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(MAX_NESTING + 1):
+        containers = (
+            each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+        )
+        level = [inner for container in containers for inner in container]
+    return bool(level)
 
 
 def _checked(concept: Concept) -> Concept:

@@ -7,8 +7,9 @@ from kb.core.progress import Progress, quietly
 from kb.core.scenes import Scene, State
 from kb.core.terms import Term, as_facts
 from kb.rules.asp import PREFIX, program
+from kb.rules.clauses import OneOf
 from kb.rules.concepts import Concept
-from kb.rules.forms import OneOf, Rule
+from kb.rules.forms import Rule
 from kb.rules.judge import Judge
 from kb.solver.running import Machine, showing
 from kb.world.domain import Domain
@@ -26,7 +27,7 @@ def classify(domain: Domain, concept: Concept, scenes: Sequence[Scene]) -> list[
 
 def explain(domain: Domain, concept: Concept, scene: Scene) -> list[str]:
     concept.require_fit(domain)
-    return Judge.of(domain, [scene], concept.meaning).reasons(concept.meaning)
+    return concept.meaning.reasons(Judge.of(domain, [scene], concept.meaning))
 
 
 def fitting_state(

@@ -1,14 +1,16 @@
 """A concept: what one sense of a word means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from kb.core.errors import InputError
+from kb.core.records import GroundTerm, Line, Record, Whole, pieces
 from kb.core.scenes import Scene
 from kb.core.text import counted
 from kb.rules.asp import basis
-from kb.rules.english import english
-from kb.rules.forms import GroundTerm, Join, Known, OneOf, Rule, pieces
+from kb.rules.clauses import OneOf
+from kb.rules.forms import Join, Known, Rule
 from kb.world.domain import Domain
 
 # A word with a bigger rule is not built on, which keeps copies of copies from growing without end.
@@ -16,15 +18,14 @@ MAX_REUSED_PIECES = 150
 MAX_REUSED_DEPTH = 12
 
 
-@dataclass(frozen=True)
-class Concept:
-    domain: str
-    word: str
-    sense: int = 1
+class Concept(Record, frozen=True):
+    domain: Line
+    word: Line
+    sense: Whole = 1
     instances: tuple[Scene, ...] = ()
     rule: Rule | None = None  # without one, the word means just its instances
     confidence: float | None = None
-    basis: str = ""  # the fingerprint of the domain's rules that `rule` rests on
+    basis: Line = ""  # the fingerprint of the domain's rules that `rule` rests on
     profile: tuple[GroundTerm, ...] = ()  # what the teacher seemed to want when they last taught it
 
     @property
@@ -33,7 +34,7 @@ class Concept:
 
     @property
     def text(self) -> str:
-        return english(self.meaning)
+        return self.meaning.english()
 
     @property
     def label(self) -> str:

@@ -42,20 +42,26 @@ def compute_features(
     domain: Domain, scenes: Sequence[Scene], kinds: set[Term], features: set[Term], progress: Progress = quietly
 ) -> Arrays:
     rules = feature_rules(domain, kinds, features).lifted() + as_facts(f"_wanted({feature})" for feature in features)
+    names: dict[Term, int] = {}
     items: dict[Term, int] = {}
     batches = [np.zeros((3, 0), np.int32)]
     for start in range(0, len(scenes), _BATCH):
         progress("Looking at scenes", start / len(scenes))
         batch = scenes[start : start + _BATCH]
         facts = " ".join([f"{in_context(atom, at)}." for at, scene in enumerate(batch) for atom in sorted(scene.facts)])
-        names: dict[Term, int] = {}
-        found = coded_numbers(f"{rules}\n_context(0..{len(batch) - 1}). {facts}\n{_CODING}", [names, items])
-        if len(names) > _NAMES or len(items) > _ITEMS:
+        in_batch: dict[Term, int] = {}
+        found = coded_numbers(f"{rules}\n_context(0..{len(batch) - 1}). {facts}\n{_CODING}", [in_batch, items])
+        if len(in_batch) > _NAMES or len(items) > _ITEMS:
             raise RuleError(f"These scenes have more than {_NAMES} things or {_ITEMS} distinct features.")
         codes = np.array(found, dtype=np.int32)
-        batches.append(np.stack([codes // (_NAMES * _ITEMS) + start, codes // _ITEMS % _NAMES, codes % _ITEMS]))
+        things = np.array([names.setdefault(name, len(names)) for name in in_batch], np.int32)[codes // _ITEMS % _NAMES]
+        batches.append(np.stack([codes // (_NAMES * _ITEMS) + start, things, codes % _ITEMS]))
     entries = np.concatenate(batches, axis=1)
-    return {"entries": entries[:, np.argsort(entries[2], kind="stable")], "items": np.array(list(items), dtype=str)}
+    return {
+        "entries": entries[:, np.argsort(entries[2], kind="stable")],
+        "items": np.array(list(items), dtype=str),
+        "names": np.array(list(names), dtype=str),
+    }
 
 
 class FeatureTable:
@@ -63,7 +69,7 @@ class FeatureTable:
 
     def __init__(self, scenes: Sequence[Scene], arrays: Arrays) -> None:
         self.scenes = scenes
-        self._entries = arrays["entries"]
+        self._entries, self._names = arrays["entries"], arrays["names"]
         items = [str(item) for item in arrays["items"]]
         bounds = np.searchsorted(self._entries[2], np.arange(len(items) + 1))
         self._spans = {item: slice(bounds[at], bounds[at + 1]) for at, item in enumerate(items)}
@@ -72,6 +78,7 @@ class FeatureTable:
             if name == "value":
                 self._values.setdefault(arguments[0], []).append(arguments[1])
         self._slots = lru_cache(maxsize=None)(self._find_slots)
+        self.present = lru_cache(maxsize=None)(lambda kind: self._marked(kind, f"thing({kind})"))
         self.values = lru_cache(maxsize=None)(self._find_values)
 
     def _find_slots(self, kind: Term) -> Numbers:
@@ -89,8 +96,9 @@ class FeatureTable:
         marks[slots[scenes, names], scenes] = True
         return marks[:-1]
 
-    def present(self, kind: Term) -> Bools:
-        return self._marked(kind, f"thing({kind})")
+    def things(self, kind: Term, scene: int) -> list[Term]:
+        """In the order of their slots."""
+        return [str(self._names[at]) for at in np.flatnonzero(self._slots(kind)[scene] >= 0)]
 
     def has(self, kind: Term, feature: Term) -> Bools:
         return self._marked(kind, f"has({feature})")

@@ -10,8 +10,9 @@ from kb.core.cache import Arrays, cached, digest, source_digest
 from kb.core.progress import Progress, quietly
 from kb.core.scenes import Scene
 from kb.rules.features import FeatureTable, compute_features
-from kb.rules.forms import Rule, features_of, kinds_of
+from kb.rules.forms import Rule
 from kb.rules.judge import Judge
+from kb.rules.names import features_of
 from kb.rules.vocabulary import Vocabulary
 from kb.world.domain import Domain
 
@@ -53,7 +54,7 @@ class Pool:
         )
 
     def covers(self, rule: Rule) -> bool:
-        return features_of(rule) <= self.vocabulary.features and kinds_of(rule) <= self._kinds
+        return features_of(rule) <= self.vocabulary.features and rule.kinds() <= self._kinds
 
     def judge_for(self, rule: Rule) -> Judge:
         """A judge of the pool's scenes that knows the rule's features, even those outside today's vocabulary."""

@@ -6,7 +6,8 @@ from itertools import permutations
 
 from kb.core.errors import RuleError
 from kb.core.terms import Term, arguments_of, is_number, parts
-from kb.rules.forms import SCENE, Amount, Extreme, Feature, Has, Kind, Shares, Test, Versus
+from kb.rules.names import SCENE, Feature, Kind
+from kb.rules.tests import Amount, Extreme, Has, Shares, Test, Versus
 from kb.solver.program import keys
 from kb.solver.running import Atoms, derived, showing
 from kb.world.domain import Domain

@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from kb.core.codec import decode, encode
+from msgspec.structs import replace
+
 from kb.core.errors import InputError
+from kb.core.records import decode, encode, pieces
 from kb.core.text import as_word
 from kb.domains.setup import Setup
 from kb.rules.concepts import Concept, renamed_within
-from kb.rules.forms import Known, pieces
+from kb.rules.forms import Known
 from kb.store.database import Database
 
 Rows = list[list[Any]]

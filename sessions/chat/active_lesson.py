@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from kb.core.codec import decode, encode
 from kb.core.progress import Progress
+from kb.core.records import decode, encode
 from kb.core.scenes import Scene
 from kb.domains.setup import Setup
 from kb.rules.concepts import Concept

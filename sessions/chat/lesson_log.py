@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from msgspec import structs
+
 from kb.core.cache import digest
-from kb.core.codec import encode
+from kb.core.records import encode
 from kb.core.text import listed
 from kb.domains.setup import Setup
 from kb.rules.asp import basis
@@ -76,7 +78,7 @@ class LessonLog:
         """Nothing that was known is overwritten: a meaning that differs becomes another sense."""
         stored, word = self.concept, self.dialogue.word
         new = Concept(self._domain.name, word, self.claim.sense, taught.instances, taught.rule, taught.confidence)
-        new = replace(new, basis=basis(self._domain, new.meaning), profile=taught.profile)
+        new = structs.replace(new, basis=basis(self._domain, new.meaning), profile=taught.profile)
         if stored is None:
             self._write(new, own=True)
             return []
@@ -87,17 +89,17 @@ class LessonLog:
             self._write(new)
             return []
         if not taught.whole and fits and (not stored.rule or all(classify(self._domain, stored, taught.instances))):
-            merged = replace(stored.with_instances(taught.instances), profile=taught.profile or stored.profile)
+            merged = structs.replace(stored.with_instances(taught.instances), profile=taught.profile or stored.profile)
             self._write(merged, own=self.claim.own and untouched)
             return []
         if taught.whole and untouched and fits and taught.as_before:
             confidence = max(new.confidence or 0, stored.confidence or 0) if stored.rule else new.confidence
             self._write(
-                replace(new, instances=stored.instances, confidence=confidence).with_instances(taught.instances)
+                structs.replace(new, instances=stored.instances, confidence=confidence).with_instances(taught.instances)
             )
             return [Note(f'That agrees with what I knew of "{word}".')]
         sense = 1 + max(each.sense for each in self._store.words.senses(word, self._domain.name))
-        self._write(replace(new, sense=sense), own=True, rival=stored.sense)
+        self._write(structs.replace(new, sense=sense), own=True, rival=stored.sense)
         return [Note(f'You use "{word}" differently now. It used to mean that {stored.text}. I have kept both.')]
 
     def withdraw(self) -> None:
@@ -105,8 +107,8 @@ class LessonLog:
         if not (self.claim.own and (stored := self.concept) and _mark(stored) == self.claim.seen):
             return
         if stored.instances and not self.claim.rival:
-            bare = replace(stored, rule=None, confidence=None)
-            self._write(replace(bare, basis=basis(self._domain, bare.meaning)))
+            bare = structs.replace(stored, rule=None, confidence=None)
+            self._write(structs.replace(bare, basis=basis(self._domain, bare.meaning)))
             return
         words, sense = self._store.words, self.claim.rival or stored.sense
         words.forget(stored.word, stored.domain, stored.sense)
@@ -118,7 +120,7 @@ class LessonLog:
         if concept is None or not correction:
             return [Note(f'"{word}" keeps both senses. This is sense {self.claim.sense}; --sense picks another.')]
         self._store.words.forget(word, concept.domain, concept.sense)
-        self._write(replace(concept, sense=rival))
+        self._write(structs.replace(concept, sense=rival))
         return [Note(f'I have corrected "{word}".'), *dependants_note(self._store, word, concept.domain)]
 
 

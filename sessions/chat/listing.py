@@ -1,7 +1,8 @@
 """A stored word on one line, with whatever its reader should be wary of."""
 
+from kb.core.records import pieces
 from kb.rules.concepts import Concept
-from kb.rules.forms import Known, pieces
+from kb.rules.forms import Known
 from kb.store.store import Store
 from kb.world.domain import Domain
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kb.core.codec import decode
+from kb.core.records import decode
 from kb.core.scenes import Scene
 from kb.store.log import Dialogue
 from kb.store.store import Store

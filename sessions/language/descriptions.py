@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from msgspec.structs import replace
+
 from kb.core.text import fold
-from kb.rules.english import english, say_test
-from kb.rules.forms import SCENE, Alike, Amount, Compare, Count, Every, Fact, Join, Kind, Known, Rule, Test
+from kb.rules.clauses import Alike, Compare, Count, Every, Fact
+from kb.rules.forms import Join, Known, Rule
+from kb.rules.names import SCENE, Kind
+from kb.rules.tests import Amount, Test
 from kb.rules.vocabulary import Vocabulary
 
 Tokens = tuple[str, ...]
@@ -52,7 +55,7 @@ class Reader:
             return None
         numbers = _numbers(words)
         phrases = {
-            kind: {tokens(say_test(test, kind)): test for test in reversed(self._tests(kind, numbers))}
+            kind: {tokens(test.english(kind)): test for test in reversed(self._tests(kind, numbers))}
             for kind in self._vocabulary.kinds
         }
         if clause := self._clause(words, phrases):
@@ -70,7 +73,7 @@ class Reader:
         for kind, tests in phrases.items():
             found = [test for phrase, test in tests.items() if _within(phrase, words)][:12]
             guesses += map(Fact, found) if kind == SCENE else self._clauses(kind, found, _numbers(words))
-        said = {tokens(english(rule)): rule for rule in reversed(guesses)}
+        said = {tokens(rule.english()): rule for rule in reversed(guesses)}
         loosely = {_without_and(phrase): rule for phrase, rule in said.items()}
         return said.get(words) or loosely.get(_without_and(words)) or loosely.get(("some", *_without_and(words)))
 
@@ -89,14 +92,14 @@ class Reader:
 
     def corrected(self, rule: Rule, right: str, wrong: str) -> Rule | None:
         """The rule with one thing put right, as in "three, not four"."""
-        gained, lost, before = set(tokens(right)), set(tokens(wrong)), tokens(english(rule))
+        gained, lost, before = set(tokens(right)), set(tokens(wrong)), tokens(rule.english())
         gained, lost = gained - lost, lost - gained
         exact = ["exactly" in fold(side) for side in (right, wrong)]
         fitting = []
         for edit in self._edits(rule, _numbers(tuple(gained) + before)):
-            after = tokens(english(edit))
+            after = tokens(edit.english())
             more, fewer = ({w for w in a if a.count(w) > b.count(w)} for a, b in ((after, before), (before, after)))
-            exactness = english(edit).count("exactly") - english(rule).count("exactly")
+            exactness = edit.english().count("exactly") - rule.english().count("exactly")
             if (
                 gained <= more
                 and lost <= fewer

@@ -1,10 +1,10 @@
 """What a teacher can do, and what they can be asked."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from kb.core.records import GroundTerm, Record
 from kb.core.scenes import Scene
-from kb.rules.forms import GroundTerm, Rule
+from kb.rules.forms import Rule
 
 Answer = Literal["yes", "no", "dontKnow", "happyI", "happyC"]
 Reply = Literal[Answer, "noAction"]
@@ -18,8 +18,7 @@ SPOKEN: dict[Answer, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Record, frozen=True):
     kind: Literal["instance", "applies", "akinTo"]
     text: str
     scene: Scene | None = None  # for `instance`: is this one?
@@ -28,46 +27,39 @@ class Question:
     topic: GroundTerm | None = None  # as the paper writes it, such as applies(lower)
 
 
-@dataclass(frozen=True)
-class Told:
+class Told(Record, frozen=True):
     answer: Answer
 
 
-@dataclass(frozen=True)
-class Arranged:
+class Arranged(Record, frozen=True):
     """The teacher changed the scene on screen."""
 
     scene: Scene
 
 
-@dataclass(frozen=True)
-class Wished:
+class Wished(Record, frozen=True):
     """The teacher said that something should hold, as in "a should be on b"."""
 
     fluents: tuple[GroundTerm, ...]
 
 
-@dataclass(frozen=True)
-class Rewarded:
+class Rewarded(Record, frozen=True):
     amount: float
 
 
-@dataclass(frozen=True)
-class Hinted:
+class Hinted(Record, frozen=True):
     words: tuple[str, ...]
     relevant: bool  # False for "colour doesn't matter"
 
 
-@dataclass(frozen=True)
-class Proposed:
+class Proposed(Record, frozen=True):
     """The teacher gave a whole rule, or put the agent's right."""
 
     rule: Rule
     instead_of: Rule | None = None
 
 
-@dataclass(frozen=True)
-class Rejected:
+class Rejected(Record, frozen=True):
     rule: Rule
 
 

@@ -1,100 +1,84 @@
 """What a session tells its face. Faces only draw these."""
 
-from dataclasses import dataclass
-
+from kb.core.records import GroundTerm, Record
 from kb.core.scenes import Scene
-from kb.rules.forms import GroundTerm
 from sessions.protocol.acts import Answer, Question
 
 
-@dataclass(frozen=True)
-class Teaching:
+class Teaching(Record, frozen=True):
     word: str
     answers: int  # already stored for this lesson
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(Record, frozen=True):
     question: Question
     number: int
 
 
-@dataclass(frozen=True)
-class Said:
+class Said(Record, frozen=True):
     """What a scripted teacher said, for those watching."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Heard:
+class Heard(Record, frozen=True):
     """How a line was read. With no answer, it was not understood."""
 
     answer: Answer | None
     text: str = ""  # empty after a bare answer, which needs no comment
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Record, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Printed:
+class Printed(Record, frozen=True):
     """Lines whose layout matters."""
 
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Failed:
+class Failed(Record, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(Record, frozen=True):
     """An invitation that needs no reply."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class OnScreen:
+class OnScreen(Record, frozen=True):
     """The scene that moves and "that's it" now refer to."""
 
     scene: Scene
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(Record, frozen=True):
     """A scene just to look at."""
 
     caption: str
     scene: Scene
 
 
-@dataclass(frozen=True)
-class Moved:
+class Moved(Record, frozen=True):
     move: GroundTerm
     text: str
     scene: Scene
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(Record, frozen=True):
     text: str
     confidence: float
 
 
-@dataclass(frozen=True)
-class Learned:
+class Learned(Record, frozen=True):
     word: str
     text: str
     confidence: float
 
 
-@dataclass(frozen=True)
-class Ended:
+class Ended(Record, frozen=True):
     """The person asked to leave."""
 
 

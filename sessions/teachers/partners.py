@@ -6,7 +6,6 @@ from kb.core.errors import InputError
 from kb.core.scenes import Scene, State
 from kb.core.terms import Term, parts
 from kb.rules.building import fitting_state, verdicts
-from kb.rules.english import english
 from kb.world.domain import Domain
 from kb.world.user_rules import UserRules
 from sessions.protocol.acts import Reply
@@ -32,7 +31,7 @@ class RulePartner:
         self._examples: list[State] = []
         for rule in script.meanings:
             if (example := fitting_state(domain, rule, table)) is None:
-                raise InputError(f"No arrangement of the table fits what the user means: {english(rule)}.")
+                raise InputError(f"No arrangement of the table fits what the user means: {rule.english()}.")
             self._examples.append(example)
         self._turn = 0
 

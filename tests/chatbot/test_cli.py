@@ -4,10 +4,10 @@ import re
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from statistics import fmean
 
 import pytest
+from msgspec.structs import replace
 
 from kb.store.database import Database
 from kb.store.store import Store

@@ -1,9 +1,9 @@
 import json
-from dataclasses import replace
 
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 from pyperplan.planner import search_plan
 from pyperplan.search import breadth_first_search
 from rdflib import SKOS, Graph

@@ -5,14 +5,15 @@ from functools import cache
 import pytest
 from hypothesis import given, settings, strategies
 
-from kb.core.codec import decode, encode
+from kb.core.records import decode, encode
 from kb.core.terms import as_facts
 from kb.domains.setup import Setup
 from kb.domains.vetting import open_domain
 from kb.rules.asp import program
-from kb.rules.english import english
-from kb.rules.forms import SCENE, Alike, Compare, Count, Every, Fact, Join, Known, OneOf, Rule
+from kb.rules.clauses import Alike, Compare, Count, Every, Fact, OneOf
+from kb.rules.forms import Join, Known, Rule
 from kb.rules.judge import Judge
+from kb.rules.names import SCENE
 from kb.rules.vocabulary import Vocabulary
 from sessions.language.descriptions import Reader
 from tests.support import answer_sets, coloured, rule, scene, scenes
@@ -92,7 +93,7 @@ PLAIN = {
 @pytest.mark.parametrize("text", PLAIN)
 def test_english_says_what_the_rule_does(pool, text):
     meaning = rule(pool.domain, text)
-    assert english(meaning) == text
+    assert meaning.english() == text
     assert list(pool.judge.holds(meaning)) == [PLAIN[text](coloured(each)) for each in pool.scenes]
 
 
@@ -114,7 +115,7 @@ def test_rules_are_read_as_people_type_them(blocks):
 )
 def test_corrections(blocks, right, wrong, expected):
     before = rule(blocks, "some tower has at least 4 blocks and a red top")
-    assert english(Reader(Vocabulary(blocks)).corrected(before, right, wrong)) == expected
+    assert Reader(Vocabulary(blocks)).corrected(before, right, wrong).english() == expected
 
 
 @given(drawn=scenes())

@@ -1,10 +1,10 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from kb.core.errors import InputError, StoreError
 from kb.domains.vetting import open_domain

@@ -8,8 +8,8 @@ from typing import Literal
 from chatbot.learners.rl.updates import boltzmann, epsilon_greedy, q_learning, sarsa
 from chatbot.learners.rl.values import QTable
 from kb.core.errors import InputError
+from kb.core.records import GroundTerm
 from kb.core.terms import Term
-from kb.rules.forms import GroundTerm
 from kb.store.policies import QValue
 from sessions.episodes.loop import View
 

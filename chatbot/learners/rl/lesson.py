@@ -2,20 +2,21 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from chatbot.learners.rl.chat_learner import ChatLearner
 from chatbot.learners.rl.learner import LearnerSettings, Pending
-from kb.core.codec import decode, encode
 from kb.core.errors import InputError
 from kb.core.progress import Progress
+from kb.core.records import GroundTerm, Record, decode, encode
 from kb.core.scenes import Scene
 from kb.core.terms import Term, parts, unquoted
 from kb.core.text import counted, listed
 from kb.rules.concepts import Concept
-from kb.rules.forms import GroundTerm, Rule
+from kb.rules.forms import Rule
 from kb.store.policies import Score
 from kb.store.store import Store
 from kb.world.domain import Domain
@@ -32,8 +33,7 @@ _MOST_SILENT_STEPS = 150
 _REFUSALS_KEPT = 40
 
 
-@dataclass(frozen=True)
-class Memo:
+class Memo(Record, frozen=True):
     """Everything about the search for the present instance, and the instances so far."""
 
     scene: Scene

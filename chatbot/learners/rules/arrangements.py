@@ -9,7 +9,7 @@ import numpy as np
 from chatbot.learners.rules.bits import Bits, Floats, Ints, packed, sizes
 from chatbot.learners.rules.evidence import Evidence, OwnSceneJudged, RuleJudged, SceneJudged
 from kb.core.scenes import State
-from kb.rules.forms import OneOf
+from kb.rules.clauses import OneOf
 from kb.rules.pool import Pool
 
 _SIZE_DECAY = 0.7

@@ -10,7 +10,6 @@ from chatbot.learners.rules.bits import RARE_EXCEPTIONS, Bits, Floats, Ints, ali
 from chatbot.learners.rules.recipes import AND, IF, OR
 from chatbot.learners.rules.space import Space
 from kb.core.scenes import Scene
-from kb.rules.english import english
 from kb.rules.forms import Known, Rule
 
 LONGEST_RULE = 108  # characters, which leaves room for the rest of a 140-character question
@@ -61,7 +60,7 @@ class Candidates:
         best, best_worth = None, 0.0
         for at in np.argsort(-gains, kind="stable")[:40]:
             rule = self._space.rule(rows[at])
-            length = len(english(rule))
+            length = len(rule.english())
             worth = gains[at] * (1 - _PER_CHARACTER * length)
             if (
                 worth > best_worth
@@ -74,7 +73,7 @@ class Candidates:
 
     def word(self, known: Sequence[Known], bits: Bits) -> Candidate | None:
         gains, chances = self._judge(bits)
-        fresh = [at for at, word in enumerate(known) if word not in self._asked and len(english(word)) <= LONGEST_RULE]
+        fresh = [at for at, word in enumerate(known) if word not in self._asked and len(word.english()) <= LONGEST_RULE]
         best = max(fresh, key=gains.__getitem__, default=None)
         return None if best is None else Candidate(known[best], gains[best], chances[best])
 

@@ -7,11 +7,15 @@ from itertools import permutations
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import astuple
 
 from chatbot.learners.rules.bits import Floats
 from kb.core.terms import parts
-from kb.rules.forms import SCENE, Alike, Amount, Compare, Count, Every, Fact, Feature, Has, Kind, Rule, Test
+from kb.rules.clauses import Alike, Compare, Count, Every, Fact
+from kb.rules.forms import Rule
+from kb.rules.names import SCENE, Feature, Kind
 from kb.rules.pool import Pool
+from kb.rules.tests import Amount, Has, Test
 
 LENGTHS = (0.04, 0.47, 0.42, 0.07)  # the chance that a clause has 0, 1, 2 or 3 tests
 JOINED = 0.05  # the chance of two clauses
@@ -79,13 +83,13 @@ class Grammar:
 
     def _amounts(self, kind: Kind, feature: Feature) -> list[int]:
         judge = self._pool.judge
-        seen, counts = np.unique(judge.amounts(kind, feature)[judge.present(kind.term)], return_counts=True)
+        seen, counts = np.unique(judge.amounts(kind, feature)[judge.present(kind)], return_counts=True)
         return sorted(int(amount) for amount in seen[np.argsort(-counts, kind="stable")[:LARGEST_AMOUNT]])
 
     def _tests(self, kind: Kind, weight: float) -> Tests:
         """A group's weight goes mostly to tests that tell things apart, and to small numbers."""
         judge, vocabulary = self._pool.judge, self._pool.vocabulary
-        things = max(int(judge.present(kind.term).sum()), 1)
+        things = max(int(judge.present(kind).sum()), 1)
         kept, totals = [], defaultdict[str, float](float)
         for test, group, share in vocabulary.tests(kind, lambda feature: self._amounts(kind, feature)):
             rate = np.count_nonzero(judge.passes(kind, test)) / things
@@ -121,7 +125,7 @@ class Grammar:
         """Counts are mostly compared between tests of one shape, such as two colours, or a test and its opposite."""
 
         def shape(test: Test) -> tuple[object, ...]:
-            return type(test), parts(test.feature.term)[0], *list(vars(test).values())[1:]
+            return type(test), parts(test.feature.term)[0], *astuple(test)[1:]
 
         pairs = {(a, b): chance[a] * chance[b] / 4 for a, b in permutations(list(chance)[:7], 2)}
         pairs |= {(a, b): chance[a] * chance[b] for a, b in permutations(chance, 2) if shape(a) == shape(b)}

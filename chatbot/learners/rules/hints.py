@@ -12,8 +12,8 @@ from chatbot.learners.rules.recipes import AND, OR, OTHER
 from chatbot.learners.rules.space import Space
 from kb.core.terms import parts
 from kb.core.text import fold
-from kb.rules.english import english, say_test
-from kb.rules.forms import Kind, Test, features_of
+from kb.rules.names import Kind, features_of
+from kb.rules.tests import Test
 from kb.rules.vocabulary import Vocabulary
 from sessions.language.descriptions import tokens
 from sessions.protocol.acts import Hinted
@@ -57,7 +57,7 @@ def hint_bias(space: Space, hint: Hinted) -> Bias:
         return sum(1 << at for at, word in enumerate(hint.words[:8]) if word in words)
 
     def test_marks(kind: Kind, test: Test) -> int:
-        return marks(say_test(test, kind), [test.feature.term])
+        return marks(test.english(kind), [test.feature.term])
 
     by_test = [np.array([0, *(test_marks(each.kind, test) for test in each.tests)]) for each in space.grammar.kinds]
     counting = marks(" ".join(_COUNTING), [])
@@ -70,7 +70,7 @@ def hint_bias(space: Space, hint: Hinted) -> Bias:
             found[rows] = np.bitwise_or.reduce(table[recipes[rows, 2:]], axis=1) | counting * plain_count
         for row in np.flatnonzero(recipes[:, 0] == OTHER):
             rule = space.others[recipes[row, 2]]
-            found[row] = marks(english(rule), sorted(features_of(rule)))
+            found[row] = marks(rule.english(), sorted(features_of(rule)))
         if len(joins := np.flatnonzero(np.isin(recipes[:, 0], (AND, OR)))):
             operands, where = np.unique(recipes[joins, 2:4], return_inverse=True)
             found[joins] = np.bitwise_or.reduce(used(space.recipes[operands])[where.reshape(-1, 2)], axis=1)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,11 +13,10 @@ from chatbot.learners.rules.bits import alike
 from chatbot.learners.rules.hints import hint_bias, read_hint
 from chatbot.learners.rules.questions import Questioner
 from chatbot.learners.rules.verdict import verdict
-from kb.core.codec import decode, encode
+from kb.core.records import Record, decode, encode
 from kb.core.scenes import Scene
 from kb.core.text import fold, listed
 from kb.rules.concepts import Concept
-from kb.rules.english import english
 from kb.rules.forms import Rule
 from kb.store.policies import Score
 from sessions.language.descriptions import Reader
@@ -34,8 +32,7 @@ _REVERSED_CORRECTION = re.compile(r"(?:no\W+)?not (.+?)(?:,| but|, but) (.+)")
 _PREAMBLE = re.compile(r"^(no )?(it means|i mean|the rule is|actually)\W+(that )?")
 
 
-@dataclass(frozen=True)
-class Memo:
+class Memo(Record, frozen=True):
     """An act, and where it left the lesson."""
 
     act: Act | None
@@ -170,7 +167,7 @@ class RuleLesson:
 
     def leading(self) -> list[Event]:
         rivals = self.rivals
-        return [Guess(english(rivals.rule(rivals.favourite)) if rivals.favourite >= 0 else "", rivals.confidence)]
+        return [Guess(rivals.rule(rivals.favourite).english() if rivals.favourite >= 0 else "", rivals.confidence)]
 
     def _conclude(self, act: Act, stopped: bool) -> Turn:
         rivals = self.rivals
@@ -223,7 +220,7 @@ class RuleLesson:
 
     def guess(self) -> list[Event]:
         rivals = self.rivals
-        lines = [f"{rivals.weights[at]:.1%}: {english(rivals.rule(at))}" for at in range(min(5, len(rivals.weights)))]
+        lines = [f"{rivals.weights[at]:.1%}: {rivals.rule(at).english()}" for at in range(min(5, len(rivals.weights)))]
         return [*map(Note, lines), Note(f"{rivals.unlisted:.1%}: something that I have no rule for")]
 
     def why(self) -> list[Event]:
@@ -236,5 +233,5 @@ def _acknowledgement(act: Act) -> list[Event]:
     if isinstance(act, Hinted):
         return [Note(f"I took that as a hint to {'look at' if act.relevant else 'ignore'}: {listed(list(act.words))}.")]
     if isinstance(act, Proposed):
-        return [Note(f"I took that as: {english(act.rule)}. Some of your answers disagree, so let me check.")]
+        return [Note(f"I took that as: {act.rule.english()}. Some of your answers disagree, so let me check.")]
     return [Note("Then let me ask some more.")] if isinstance(act, Rejected) else []

@@ -13,7 +13,6 @@ from chatbot.learners.rules.evidence import judged
 from chatbot.learners.rules.space import Space
 from kb.core.scenes import Scene
 from kb.rules.concepts import Concept
-from kb.rules.english import english
 from kb.rules.forms import Known, Rule
 from sessions.protocol.acts import Question
 
@@ -56,9 +55,9 @@ class Questioner:
 
     def _worded(self, subject: Scene | Rule) -> Question:
         if isinstance(subject, Known):
-            return Question("akinTo", f"Is it a kind of {english(subject).removeprefix('it is ')}?", rule=subject)
+            return Question("akinTo", f"Is it a kind of {subject.english().removeprefix('it is ')}?", rule=subject)
         if not isinstance(subject, Scene):
-            return Question("applies", f"Must it always be true that {english(subject)}?", rule=subject)
+            return Question("applies", f"Must it always be true that {subject.english()}?", rule=subject)
         if word := self._familiar.get(self._space.pool.index[subject]):
             return Question("instance", f'You called this "{word}". Is it also one of these?', subject)
         return Question("instance", "Is this one?", subject)
@@ -74,5 +73,5 @@ class Questioner:
         lines = [f"I make it {says @ rivals.weights / rivals.weights.sum():.0%} likely that you say yes."]
         for answer, side in (("A yes", 1), ("A no", 0)):
             if len(supporters := np.flatnonzero(says == side)):
-                lines.append(f"{answer} would point to: {english(rivals.rule(int(supporters[0])))}.")
+                lines.append(f"{answer} would point to: {rivals.rule(int(supporters[0])).english()}.")
         return lines

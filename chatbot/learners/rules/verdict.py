@@ -7,9 +7,9 @@ from chatbot.learners.rules.bits import alike, unpacked
 from chatbot.learners.rules.evidence import OwnSceneJudged, SceneJudged
 from kb.core.scenes import Scene
 from kb.core.text import counted
+from kb.rules.clauses import OneOf
 from kb.rules.concepts import Concept
-from kb.rules.english import english
-from kb.rules.forms import OneOf, Rule
+from kb.rules.forms import Rule
 from sessions.protocol.events import Event, Learned, Note, Shown
 from sessions.protocol.lesson import Taught
 
@@ -36,7 +36,7 @@ def verdict(
         return _just_examples(word, known, accepted, stopped, round(is_list, 3) if stopped else confidence)
     doubted = belief.doubted(rivals)
     instances = tuple(dict.fromkeys(each.scene for each in scenes if each.yes and not any(each is d for d in doubted)))
-    events: list[Event] = [Learned(word, english(rule), confidence)]
+    events: list[Event] = [Learned(word, rule.english(), confidence)]
     for at, each in enumerate(belief.evidence):
         if any(each is other for other in doubted):
             events.append(

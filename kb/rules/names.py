@@ -1,0 +1,25 @@
+"""What a rule takes from its domain. Each carries its own wording, so that a rule can be said without the domain."""
+
+from kb.core.records import GroundTerm, Line, Record, pieces
+
+
+class Kind(Record, frozen=True):
+    term: GroundTerm
+    one: Line
+    many: Line
+
+
+SCENE = Kind("scene", "", "")
+
+
+class Feature(Record, frozen=True):
+    term: GroundTerm
+    phrase: Line
+
+
+def features_of(*rules: object) -> set[str]:
+    return {piece.term for piece in pieces(rules) if isinstance(piece, Feature)}
+
+
+def kinds_of(*rules: object) -> set[str]:
+    return {piece.term for piece in pieces(rules) if isinstance(piece, Kind)}

@@ -1,0 +1,48 @@
+"""The grammar that rules are said with. A feature's phrase starts with its verb, as in 'has a red top'."""
+
+from kb.rules.names import SCENE, Kind
+
+BOUNDS = {"=": "exactly", "!=": "exactly", ">=": "at least", "<=": "at most"}
+COMPARISONS = {"=": ("as many", "as"), ">": ("more", "than"), ">=": ("at least as many", "as")}
+_IRREGULAR = {"is": "are", "has": "have", "does": "do", "goes": "go"}
+
+
+def _plural_verb(phrase: str) -> str:
+    verb, _, rest = phrase.partition(" ")
+    if verb.endswith("ies"):
+        verb = f"{verb[:-3]}y"
+    elif verb.endswith(("ches", "shes", "sses", "xes")):
+        verb = verb[:-2]
+    else:
+        verb = _IRREGULAR.get(verb, verb.removesuffix("s"))
+    return f"{verb} {rest}".strip()
+
+
+def plural(phrase: str) -> str:
+    return _plural_verb(phrase).replace(" its ", " their ")
+
+
+def negative(phrase: str, kind: Kind) -> str:
+    if kind == SCENE:
+        verb = next((verb for verb in (" is ", " are ") if verb in phrase), None)
+        return phrase.replace(verb, f"{verb}not ", 1) if verb else f"it is not the case that {phrase}"
+    return f"is not {phrase[3:]}" if phrase.startswith("is ") else f"does not {_plural_verb(phrase)}"
+
+
+def numbered(phrase: str, amount: str, single: bool = False) -> str:
+    """Fills in a phrase such as 'has # block(s)'."""
+    return phrase.replace("#", amount, 1).replace("(s)", "" if single else "s")
+
+
+def one_verb(phrases: list[str]) -> list[str]:
+    """Drops a repeated verb, unless that would blur what an "and" or a "not" belongs to."""
+    verbs = {phrase.split()[0] for phrase in phrases}
+    blurred = any(" and " in phrase or " not " in phrase for phrase in phrases)
+    if len(verbs) != 1 or not verbs <= {"is", "are", "has", "have"} or blurred:
+        return phrases
+    return [phrases[0], *(phrase.partition(" ")[2] or phrase for phrase in phrases[1:])]
+
+
+def not_if(negated: bool, text: str) -> str:
+    """The same in English and in ASP."""
+    return f"not {text}" if negated else text
