@@ -76,7 +76,7 @@ def main(arguments: list[str] | None = None) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        advice = " To teach a word, use --word." * error.message.startswith("No such command")
+        advice = " To teach a word, use --word." if error.message.startswith("No such command") else ""
         return _complain(error.format_message() + advice, MISUSED)
     except IrrlError as error:
         return _complain(str(error), FAILED)

@@ -54,6 +54,10 @@ def build(common: Common, word: str | None, start: Path, goal: Path | None) -> N
         if reason := domain.faults([scene.with_state(target.state)]).get(0):
             raise InputError(f"{goal} cannot be made from the things in {start}: {reason}.")
         found = plan(physics, scene.state, target.state)
-    print(*found.moves, sep="\n", end="\n" * bool(found.moves))
-    proof = ", the fewest possible" if found.shortest and not concept else ", not proven shortest" * bool(found.moves)
-    click.echo(f"{counted(len(found.moves), 'move')}{proof}.", err=True)
+    for move in found.moves:
+        print(move)
+    moves = counted(len(found.moves), "move")
+    if found.shortest and not concept:
+        click.echo(f"{moves}, the fewest possible.", err=True)
+    else:
+        click.echo(f"{moves}, not proven shortest." if found.moves else f"{moves}.", err=True)

@@ -101,7 +101,7 @@ class RuleTrials:
         self.agent.strategy = strategy
         session = open_session(store, self.domain, self.setup, self.agent, seed, self._scenes)
         for number, teacher in zip(range(episodes), self._teachers(rng), strict=False):
-            word = self.script.word + f" {number % self.words + 1}" * (self.words > 1)
+            word = f"{self.script.word} {number % self.words + 1}" if self.words > 1 else self.script.word
             self.agent.seed, began = rng.getrandbits(31), time.perf_counter()
             store.words.forget(word, self.domain.name)
             concept, answers = teach(session, word, teacher, watch)

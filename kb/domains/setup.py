@@ -61,8 +61,10 @@ class Setup:
     def flags(self) -> str:
         """The command line's way to ask for this world, whatever the size of the table."""
         pairs: list[tuple[str, object]] = [("domain", self.name if self.is_shipped else self.path.resolve())]
-        pairs += [("colours", ",".join(sorted(set(map(fold, self.colours)))))] * bool(self.colours)
-        pairs += [("things", self.things.resolve())] if self.things else []
+        if self.colours:
+            pairs.append(("colours", ",".join(sorted(set(map(fold, self.colours))))))
+        if self.things:
+            pairs.append(("things", self.things.resolve()))
         pairs += [("rules", file) for file in sorted(each.resolve() for each in self.rules)]
         return " ".join(f"--{flag} {shlex.quote(str(value))}" for flag, value in pairs)
 

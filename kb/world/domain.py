@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from kb.core.errors import InputError
-from kb.core.pictures import Picture, as_text, grid
+from kb.core.pictures import Picture, as_text
 from kb.core.scenes import Scene, State, checked_facts
-from kb.core.terms import Term, arguments_of, as_facts, natural_order, parts, quoted, term, unquoted
-from kb.core.text import tidy
+from kb.core.terms import Term, arguments_of, as_facts, parts, term
 from kb.solver.parser import parse
 from kb.solver.program import Program, Signature, in_context, keys
 from kb.solver.running import Atoms, derived, showing
+from kb.world.grid import Grid
+from kb.world.names import Names
 from kb.world.sampling import Sampler
 from kb.world.shipped import shipped
 from kb.world.symmetry import Shape
@@ -41,7 +42,8 @@ class Domain:
         self.program = Program(statements, program.shown) + Program.of_facts(["thing(scene,scene)"])
         self.spellings = spellings or {}
         self.rules = lru_cache(maxsize=None)(self._rules)
-        self._cells = lru_cache(maxsize=64)(self._find_cells)
+        self._names = Names(self.spellings)
+        self._grid = lru_cache(maxsize=64)(self._find_grid)
 
     def _rules(self, goals: str, *files: str) -> Program:
         """What the predicates in `goals` need of the domain and the named files of lp/, given a scene."""
@@ -112,39 +114,17 @@ class Domain:
         return {"facts": sorted(scene.facts)}
 
     def say(self, wording: Term) -> str:
-        """A term as text. A tuple is its parts, run together."""
-        return tidy(self._run_together(wording))
+        return self._names.say(wording)
 
-    def _run_together(self, wording: Term) -> str:
-        name, pieces = parts(wording)
-        if name == "":
-            return "".join(map(self._run_together, pieces))
-        return self.spellings.get(wording) or unquoted(wording)
-
-    def _order(self, value: Term) -> tuple[Any, ...]:
-        name, pieces = parts(value)
-        if name == "":
-            return tuple(key for piece in pieces for key in self._order(piece))
-        names = list(self.spellings)
-        return ((names.index(value) if value in self.spellings else len(names), natural_order(value)),)
-
-    def _find_cells(self, scene: Scene) -> tuple[list[tuple[Term, ...]], dict[Term, Term]]:
-        found = self.query(scene, "cell/3 heading/2")
-        cells = arguments_of(found, "cell") or [_default_cell(fluent) for fluent in scene.state]
-        return cells, {pair[0]: pair[1] for pair in arguments_of(found, "heading")}
+    def _find_grid(self, scene: Scene) -> Grid:
+        return Grid(self.query(scene, "cell/3 heading/2"), scene.state, self._names)
 
     def draw(self, scene: Scene, width: int = 80) -> Picture:
-        cells, headings = self._cells(scene)
-        return grid(cells, lambda value: self.say(headings.get(value, value)), self._order)
+        return self._grid(scene).picture()
 
     def describe(self, scene: Scene) -> str:
         """The scene in sentences, for screen readers."""
-        cells, headings = self._cells(scene)
-        rows: dict[str, list[str]] = {}
-        for cell in sorted(cells, key=lambda cell: (self._order(cell[0]), self._order(cell[1]))):
-            row, column, text = (self.say(headings.get(value, value)) for value in cell)
-            rows.setdefault(row, []).extend(filter(None, [f"{column} {text}".strip() * (text != ".")]))
-        return " ".join(f"{row}: {', '.join(texts)}." if texts else f"{row}." for row, texts in rows.items())
+        return self._grid(scene).sentences()
 
     def as_text(self, scene: Scene, width: int = 80) -> str:
         return as_text(self.draw(scene, width))
@@ -167,10 +147,3 @@ class Domain:
     def named_users(self) -> dict[str, Path]:
         """The scripted users that come with the domain."""
         return {file.stem: file for file in sorted((self.folder / "users").glob("*.*"))}
-
-
-def _default_cell(fluent: Term) -> tuple[Term, ...]:
-    name, arguments = parts(fluent)
-    if len(arguments) > 2:
-        return arguments[0], arguments[1], term("", *(f'{value}," "' for value in arguments[2:]))
-    return (arguments[0], name, arguments[1]) if len(arguments) == 2 else (name, quoted(""), *(arguments or ("yes",)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kb.core.errors import InputError
 from kb.core.scenes import Scene, State
-from kb.core.terms import Term, arguments_of, as_facts, parts
+from kb.core.terms import Term, arguments_of, as_facts, firsts
 from kb.solver.running import Machine
 from kb.world.domain import Domain, now
 from kb.world.symmetry import ShapeCache
@@ -107,7 +107,7 @@ class Physics:
     def _harmless(self, state: State, goals: frozenset[Term]) -> frozenset[Term]:
         aims = [f"_aim({goal})" for goal in goals]
         found = self.domain.query(Scene(self.fixed, state), "_harmless/1", "moves", extra=aims)
-        return frozenset(parts(atom)[1][0] for atom in found)
+        return frozenset(firsts(found, "_harmless"))
 
     @cached_property
     def _outliner(self) -> Machine:

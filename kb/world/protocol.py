@@ -49,6 +49,37 @@ class Helpers:
 
 
 @dataclass(frozen=True)
+class DialogueAct:
+    """One of the agent's actions, parsed. A question's kind is `applies` or `akinTo`."""
+
+    kind: str  # applies, akinTo, ensure, goto or move
+    about: Term
+
+    @staticmethod
+    def of(action: Term) -> "DialogueAct":
+        match parts(action):
+            case "ask", (topic,):
+                return DialogueAct.asking(topic)
+            case ("ensure" | "goto") as kind, (about,):
+                return DialogueAct(kind, about)
+            case _:
+                return DialogueAct("move", action)
+
+    @staticmethod
+    def asking(topic: Term) -> "DialogueAct":
+        kind, (about,) = parts(topic)
+        return DialogueAct(kind, about)
+
+    @property
+    def is_question(self) -> bool:
+        return self.kind in ("applies", "akinTo")
+
+    @property
+    def topic(self) -> Term:
+        return f"{self.kind}({self.about})"
+
+
+@dataclass(frozen=True)
 class Standing:
     """Where the dialogue stands after an act."""
 

@@ -65,8 +65,9 @@ def _undo(chat: Conversation, argument: str) -> list[Event]:
 def _words(chat: Conversation, _: str) -> list[Event]:
     concepts = chat.store.words.recent(chat.context.domain.name, MAX_LISTED + 1)
     lines = sorted(listing(chat.store, concept, chat.context.domain) for concept in concepts[:MAX_LISTED])
-    more = ["Those are the latest. `irrl-chat list` has them all."] * (len(concepts) > MAX_LISTED)
-    return [Note(line) for line in lines + more] or [Note("I know no words yet.")]
+    if len(concepts) > MAX_LISTED:
+        lines.append("Those are the latest. `irrl-chat list` has them all.")
+    return [Note(line) for line in lines] or [Note("I know no words yet.")]
 
 
 def _show(chat: Conversation, word: str) -> list[Event]:

@@ -9,7 +9,7 @@ from kb.world.domain import Domain
 
 def listing(store: Store, concept: Concept, domain: Domain | None) -> str:
     """`domain` is None if its files cannot be opened."""
-    remarks = [concept.domain] * (concept.domain != "blocks")
+    remarks = [] if concept.domain == "blocks" else [concept.domain]
     if domain is None or not concept.fits(domain):
         remarks.append("no longer fits its domain" if domain else "its domain cannot be opened")
     if store.log.unfinished(concept.domain, concept.word):

@@ -31,7 +31,8 @@ class Session(Conversation):
         if word is not None:
             yield next(opening)
         purpose = WELCOME[0] if word is None else "I'll ask questions, to find out what you mean by it."
-        yield from map(Note, (purpose, *WELCOME[1:]) * first_run)
+        if first_run:
+            yield from map(Note, (purpose, *WELCOME[1:]))
         yield from opening
 
     def say(self, text: str) -> list[Event]:

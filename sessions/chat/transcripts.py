@@ -71,7 +71,7 @@ def replay(store: Store, dialogue: Dialogue, transcriber: Transcriber) -> Iterat
     yield f'Dialogue {dialogue.id}: "{dialogue.word}", {dialogue.started}'
     for entry in store.log.entries(dialogue.id, with_undone=True):
         if entry.said:
-            yield f"> {entry.said}" + "   (taken back)" * entry.undone
+            yield f"> {entry.said}   (taken back)" if entry.undone else f"> {entry.said}"
         with store.database.reading():
             events = () if entry.undone else decode(tuple[Event, ...], entry.events)
         yield from filter(None, map(transcriber.text, events))

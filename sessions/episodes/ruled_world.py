@@ -8,11 +8,11 @@ from typing import Literal
 
 from kb.core.errors import NoPlanError
 from kb.core.scenes import Scene, State
-from kb.core.terms import Term, parts, quoted, term
+from kb.core.terms import Term, quoted, term
 from kb.world.domain import Domain
 from kb.world.physics import Physics
 from kb.world.planning import plan
-from kb.world.protocol import Etiquette, Helpers, Protocol
+from kb.world.protocol import DialogueAct, Etiquette, Helpers, Protocol
 from sessions.episodes.function_world import draw_start
 from sessions.episodes.loop import View
 from sessions.protocol.acts import Reply
@@ -60,7 +60,9 @@ class RuledWorld:
     def _offer_topics(self) -> None:
         settings, helpers = self.settings, self.helpers
         wishes = {"usual": helpers.usual, "all": list(helpers.wishes)}.get(settings.questions, [])
-        about = [] if settings.questions == "none" else [*helpers.directions, *wishes * (not settings.name_free)]
+        about = [] if settings.questions == "none" else list(helpers.directions)
+        if not settings.name_free:
+            about += wishes
         topics = [*(f"applies({each})" for each in about), *(f"akinTo({each})" for each in self.memory)]
         self._protocol = Protocol(
             self.domain, helpers, topics, settings.etiquette, settings.ground_once, settings.cache_size
@@ -139,8 +141,8 @@ class RuledWorld:
         self.last_move = None
         if action in self.standing.acts:
             self.standing = self._protocol.after(self.standing.fluents, action)
-            if action.startswith("goto("):
-                self._recall(rng.choice(self.memory[parts(action)[1][0]]))
+            if (act := DialogueAct.of(action)).kind == "goto":
+                self._recall(rng.choice(self.memory[act.about]))
             return self.standing.reward, False
         if self.settings.name_free:
             outlines = self.physics.outlines(self.state)

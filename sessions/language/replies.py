@@ -100,7 +100,9 @@ def read_answer(text: str) -> Answer | None:
     whole = " ".join(words)
     for pattern, happy in _HAPPY:
         # "Yes, that's it" answers the question; it need not be about the scene.
-        opening = "ok|okay|great|perfect|and|i think" + "|yes|yeah|yep" * (happy == "happyC")
+        opening = "ok|okay|great|perfect|and|i think"
+        if happy == "happyC":
+            opening += "|yes|yeah|yep"
         if re.fullmatch(rf"(({opening}) )*({pattern})( now| thanks| then)?", whole):
             return happy
     found = [_verdicts(clause) for clause in clauses]

@@ -62,7 +62,8 @@ def find_script(domain: Domain, name: str) -> Script:
     """By the name of one of the domain's own users, or by path."""
     users = domain.named_users()
     if fold(name) not in users and not Path(name).exists():
-        paper = ["low", "high", "switching", "complex-towers"] * (domain.name == "blocks")
+        paper = ["low", "high", "switching", "complex-towers"] if domain.name == "blocks" else []
         names = ", ".join(dict.fromkeys([*paper, *users]))
-        raise InputError(f"There is no scripted user or file {name!r}." + f" Choose from {names}." * bool(names))
+        advice = f" Choose from {names}." if names else ""
+        raise InputError(f"There is no scripted user or file {name!r}.{advice}")
     return read_script(domain, users.get(fold(name), Path(name)))

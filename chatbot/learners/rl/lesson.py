@@ -15,12 +15,14 @@ from kb.core.records import GroundTerm, Record, decode, encode
 from kb.core.scenes import Scene
 from kb.core.terms import Term, parts, unquoted
 from kb.core.text import counted, listed
+from kb.rules.clauses import OneOf
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule
 from kb.store.policies import Score
 from kb.store.store import Store
 from kb.world.domain import Domain
 from kb.world.planning import can_hold, clash, must_hold
+from kb.world.protocol import DialogueAct
 from sessions.episodes.loop import Episode, Result
 from sessions.episodes.ruled_world import RuledWorld, WorldSettings, instance_topic, word_topic
 from sessions.protocol.acts import Act, Answer, Arranged, Question, Rewarded, Told, Wished
@@ -61,7 +63,8 @@ class PaperAgent:
         for concept in store.words.recent(self._domain.name, _WORDS):
             if concept.word != word and concept.instances and word_topic(concept.word) not in memory:
                 memory[word_topic(concept.word)] = concept.instances
-                for number, scene in enumerate(concept.instances[:_INSTANCES] * (len(concept.instances) > 1), 1):
+                examples = concept.instances[:_INSTANCES] if len(concept.instances) > 1 else ()
+                for number, scene in enumerate(examples, 1):
                     memory[instance_topic(concept.word, number)] = [scene]
         world.remember(memory)
         learner = ChatLearner(self._settings, random.Random(), store.policies.load(self._domain.name, POLICY))
@@ -112,16 +115,15 @@ class PaperLesson:
 
     def _pointless(self, action: Term) -> bool:
         """A question already asked or whose answer follows, or a move back to a scene already judged."""
-        world, memo = self._world, self._memo
-        if not action.startswith("ask("):
+        world, memo, act = self._world, self._memo, DialogueAct.of(action)
+        if not act.is_question:
             outcomes = world.physics.outcomes(world.state, action) if action not in world.standing.acts else ()
             # The scene stays still until a question is answered, so that "that's all of them" cannot mean a new one.
             return not self._episode.result.steps or any(self._seen(outcome.state) for outcome in outcomes)
-        (topic,) = parts(action)[1]
-        kind, (about,) = parts(topic)
-        if topic in memo.asked or about in world.standing.ensured:
+        about = act.about
+        if act.topic in memo.asked or about in world.standing.ensured:
             return True
-        if kind == "akinTo":
+        if act.kind == "akinTo":
             return False
         if about in world.helpers.directions:
             return not world.physics.choices(world.state, about).moves
@@ -131,17 +133,17 @@ class PaperLesson:
         )
 
     def _appeal(self, action: Term) -> float:
-        world = self._world
-        if not action.startswith("ask("):
+        world, act = self._world, DialogueAct.of(action)
+        if not act.is_question:
             steered = (
                 world.standing.ensured - world.goals
                 and world.physics.choices(world.state, min(world.standing.ensured - world.goals)).moves
             )
             return 0.4 if steered or not world.goals <= world.state else -0.05
-        if action.startswith("ask(akinTo("):
+        if act.kind == "akinTo":
             asked = sum(topic.startswith("akinTo(") for topic in self._memo.asked)
-            return (0.5 if action.startswith("ask(akinTo(word(") else 0.1) / (1 + 2 * asked)
-        return 0.2 if parts(parts(action)[1][0])[1][0] in world.helpers.directions else 0.0
+            return (0.5 if act.about.startswith("word(") else 0.1) / (1 + 2 * asked)
+        return 0.2 if act.about in world.helpers.directions else 0.0
 
     def _offer(self) -> Question:
         return Question("instance", "Is this it?", self._world.scene, scope="instance")
@@ -163,8 +165,9 @@ class PaperLesson:
                 break
             if world.last_move:
                 events.append(Moved(world.last_move, world.physics.say(world.last_move), world.scene))
-            elif action.startswith("goto("):
-                events.append(Note(f'I rebuild "{unquoted(parts(parts(action)[1][0])[1][0])}" from memory.'))
+            elif (act := DialogueAct.of(action)).kind == "goto":
+                word, *_ = parts(act.about)[1]
+                events.append(Note(f'I rebuild "{unquoted(word)}" from memory.'))
             heading_on = not world.goals <= world.state or (action.startswith("ensure(") and not world.goals)
             if not heading_on and not self._seen(world.state) and world.state.isdisjoint(self._memo.denied):
                 return self._turn(events, self._offer(), **more)
@@ -238,8 +241,8 @@ class PaperLesson:
         if topic is None:
             self._note(refused=(*self._memo.refused, tuple(sorted(world.state)))[-_REFUSALS_KEPT:])
             self._episode.result.steps = max(self._episode.result.steps, 1)
-        elif answer == "no" and parts(topic)[1][0] in world.helpers.wishes:
-            self._note(denied=(*self._memo.denied, parts(topic)[1][0]))
+        elif answer == "no" and (wish := DialogueAct.asking(topic).about) in world.helpers.wishes:
+            self._note(denied=(*self._memo.denied, wish))
         self._episode.hear(answer if topic else "noAction", self._word)
         return self._go_on([])
 
@@ -255,13 +258,12 @@ class PaperLesson:
             scores.append(Score(result.steps, result.reward, True))
         else:
             self._learner.pending = None
-        taught = Taught((world.scene,) * fresh, profile=tuple(sorted(world.standing.next_profile)))
+        taught = Taught((world.scene,) if fresh else (), profile=tuple(sorted(world.standing.next_profile)))
         self._start_episode()
         count = len(self._memo.instances)
         if last:
-            learned = Learned(
-                self._word, f"it is {'one of ' * (count > 1)}{counted(count, 'particular arrangement')}", 1.0
-            )
+            listed_states = tuple(tuple(scene.state) for scene in self._memo.instances)
+            learned = Learned(self._word, OneOf(listed_states).english(), 1.0)
             return self._turn([learned], None, taught=taught, scores=scores)
         stored = Note(
             f'"{self._word}" now has {counted(count, "example")}. I look for another until "that\'s all of them".'

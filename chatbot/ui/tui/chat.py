@@ -76,7 +76,7 @@ class ChatApp(StageApp):
 
     def _complete(self, typed: str) -> list[str]:
         try:
-            return completions(self.session, tidy(typed) + " " * typed.endswith(" "))
+            return completions(self.session, f"{tidy(typed)} " if typed.endswith(" ") else tidy(typed))
         except IrrlError:
             return []
 
