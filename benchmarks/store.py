@@ -10,7 +10,7 @@ from pathlib import Path
 from kb.rules.clauses import Count
 from kb.rules.concepts import Concept
 from kb.rules.names import Feature, Kind
-from kb.rules.tests import Amount
+from kb.rules.thing_tests import Amount
 from kb.store.database import Database
 from kb.store.store import Store
 from tests.processes import JsonChat, kill_and_resume

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, cast
 
 from chatbot.learners.rules.agent import RuleAgent
-from chatbot.simulation.lessons import EXPERIENCE, teach
+from chatbot.simulation.lessons import teach
 from chatbot.wiring import open_session
 from kb.core.errors import InputError, IrrlError
 from kb.domains.setup import File, Setup
@@ -18,16 +19,17 @@ from kb.files.scenes import checked_scene
 from kb.rules.asp import program
 from kb.rules.building import classify
 from kb.rules.concepts import Concept
-from kb.rules.pool import Pool
 from kb.store.database import Database, default_path
 from kb.store.store import Store
-from sessions.protocol.acts import SPOKEN, Answer, Question
-from sessions.teachers.meanings import Teacher
+from sessions.chat.examples import as_examples, read_examples
+from sessions.protocol.acts import SPOKEN, Act, Answer, Question
+from sessions.teachers.meanings import Teacher, experience_of
 from sessions.teachers.script import Script
 
-__all__ = ["Ask", "IrrlError", "KnowledgeBase", "SceneData", "Word", "default_path"]
+__all__ = ["Ask", "Examples", "IrrlError", "KnowledgeBase", "SceneData", "Word", "default_path"]
 
 SceneData = dict[str, Any]  # a scene in its domain's JSON form
+Examples = File | SceneData | Iterable[File | SceneData]  # scenes that fit a word, or files of them
 
 
 @dataclass(frozen=True)
@@ -82,13 +84,22 @@ class KnowledgeBase:
         instances = tuple(map(self._domain.scene_to_json, concept.instances))
         return Word(concept.word, concept.sense, concept.text, concept.confidence, instances)
 
-    def _teach(self, word: str, teacher: Callable[[Question], Answer], seed: int) -> Word:
-        self._agent.seed = seed
-        return self._word(
-            teach(open_session(self._store, self._domain, self._setup, self._agent, seed), word, teacher)[0]
-        )
+    def _examples(self, given: Examples) -> list[Act]:
+        single = isinstance(given, str | PathLike | dict) or not isinstance(given, Iterable)
+        items: list[Any] = [given] if single else list(cast(Iterable[Any], given))
+        files = [read_examples(self._domain, Path(item)) for item in items if isinstance(item, str | PathLike)]
+        scenes = [checked_scene(self._domain, item) for item in items if not isinstance(item, str | PathLike)]
+        return [*files, as_examples(self._domain, scenes, "", "examples")] if scenes else [*files]
 
-    def teach(self, word: str, teacher: Callable[[Ask], bool | Answer | None], *, seed: int = 0) -> Word:
+    def _teach(self, word: str, teacher: Callable[[Question], Answer], seed: int, examples: Examples) -> Word:
+        self._agent.seed = seed
+        session = open_session(self._store, self._domain, self._setup, self._agent, seed)
+        session.opening += self._examples(examples)
+        return self._word(teach(session, word, teacher)[0])
+
+    def teach(
+        self, word: str, teacher: Callable[[Ask], bool | Answer | None], *, seed: int = 0, examples: Examples = ()
+    ) -> Word:
         """`teacher` answers each question with True, False, or None for "don't know"."""
 
         def answer(question: Question) -> Answer:
@@ -101,18 +112,19 @@ class KnowledgeBase:
                 raise InputError(f"A teacher returns True, False, None or one of {', '.join(SPOKEN)}, not {reply!r}.")
             return reply
 
-        return self._teach(word, answer, seed)
+        return self._teach(word, answer, seed, examples)
 
-    def teach_from(self, word: str, judge: Callable[[SceneData], bool], *, seed: int = 0) -> Word:
+    def teach_from(
+        self, word: str, judge: Callable[[SceneData], bool], *, seed: int = 0, examples: Examples = ()
+    ) -> Word:
         """`judge` only says whether a scene is one. It is called on many, to answer "must it always ...?"."""
-        experience = Pool(self._domain, seed=1, sketches=EXPERIENCE)
         teacher = Teacher(
             lambda scenes: [bool(judge(self._domain.scene_to_json(scene))) for scene in scenes],
-            experience,
+            experience_of(self._domain),
             Script(word),
             random.Random(seed),
         )
-        return self._teach(word, teacher, seed)
+        return self._teach(word, teacher, seed, examples)
 
     def classify(self, word: str, scene: SceneData, *, sense: int | None = None) -> bool:
         return self.classify_all(word, [scene], sense=sense)[0]

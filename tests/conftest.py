@@ -11,9 +11,9 @@ from chatbot.learners.rules.agent import RuleAgent
 from chatbot.wiring import agent_for, open_session
 from kb.domains.setup import Setup
 from kb.domains.vetting import open_domain
-from kb.rules.pool import Pool
 from kb.store.database import Database
 from kb.store.store import Store
+from sessions.teachers.meanings import experience_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -34,8 +34,8 @@ def blocks(private_folders):
 
 
 @pytest.fixture(scope="session")
-def pool(blocks):
-    return Pool(blocks)
+def sample(blocks):
+    return experience_of(blocks)
 
 
 @pytest.fixture(scope="session")

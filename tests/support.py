@@ -91,9 +91,14 @@ def concept(domain, word, text, instances=()):
     return Concept(domain.name, word, 1, tuple(instances), meaning, 0.97, basis(domain, meaning))
 
 
-def teacher(pool, text, seed=0, **faults):
-    meaning = rule_meaning(pool.domain, rule(pool.domain, text))
-    return Teacher(meaning, pool, Script("wug", **faults), random.Random(seed))
+def teacher(sample, text, seed=0, **faults):
+    meaning = rule_meaning(sample.domain, rule(sample.domain, text))
+    return Teacher(meaning, sample, Script("wug", **faults), random.Random(seed))
+
+
+def colour_teacher(sample, meaning):
+    """Means a function of the towers' colours, from left to right and bottom first."""
+    return Teacher(lambda many: [meaning(coloured(each)) for each in many], sample, Script("wug"), random.Random(0))
 
 
 def only(kind, events):

@@ -13,12 +13,13 @@ from chatbot.cli.options import Common, check_writable
 from chatbot.ui.meter import Meter
 from kb.core.errors import InputError
 from kb.core.scenes import Scene
-from kb.core.terms import arguments_of, unquoted
 from kb.core.text import as_word, fold
+from kb.domains.blocks.domain import palette_for
 from kb.domains.setup import Setup
 from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
 from kb.world.domain import Domain
+from sessions.chat.examples import MAX_EXAMPLES, read_examples
 
 if TYPE_CHECKING:
     from chatbot.simulation.runner import Simulation
@@ -34,6 +35,7 @@ class Choices:
     blocks: int | None
     colours: str | None
     scenes: Path | None
+    examples: tuple[Path, ...]
     seed: int | None
     plain: bool
     describe: bool
@@ -48,15 +50,16 @@ class Choices:
     def check(self) -> None:
         simulating = self.simulate is not None
         for_simulations = ("episodes", "trials", "watch", "report", "name_free")
-        for name in ("word", "json") if simulating else for_simulations:
+        for name in ("word", "json", "examples") if simulating else for_simulations:
             if getattr(self, name):
                 raise click.UsageError(
                     f"--{name.replace('_', '-')} {'does not go with' if simulating else 'needs'} --simulate."
                 )
         if self.json and (self.plain or self.describe):
             raise click.UsageError("--json does not go with --plain or --describe.")
-        if self.scenes and self.learner not in (None, "rules"):
-            raise click.UsageError("--scenes needs --learner rules.")
+        for name in ("scenes", "examples"):
+            if getattr(self, name) and self.learner not in (None, "rules"):
+                raise click.UsageError(f"--{name} needs --learner rules.")
         if self.watch and not _at_terminal():
             raise click.UsageError("--watch needs a terminal.")
 
@@ -71,13 +74,12 @@ def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene]
         raise click.UsageError("--colours needs names, such as red,green,blue.")
     setup = replace(common.setup, blocks=choices.blocks, colours=colours)
     domain = open_domain(setup)
-    if choices.scenes is None:
-        return setup, domain, None
-    scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES)
-    if setup.is_shipped and setup.name == "blocks":
-        seen = {unquoted(colour) for _, colour in arguments_of(frozenset().union(*(s.fixed for s in scenes)), "colour")}
-        setup = replace(setup, colours=tuple(sorted(seen | set(map(fold, colours)))))
-    return setup, open_domain(setup), scenes
+    scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES) if choices.scenes else None
+    if setup.is_shipped and setup.name == "blocks" and (scenes or choices.examples):
+        examples = [scene for path in choices.examples for scene in read_scenes(domain, path, MAX_EXAMPLES)]
+        setup = replace(setup, colours=palette_for(colours, scenes or [], examples))
+        domain = open_domain(setup)
+    return setup, domain, scenes
 
 
 def run(common: Common, choices: Choices) -> None:
@@ -90,8 +92,10 @@ def run(common: Common, choices: Choices) -> None:
     from chatbot.wiring import agent_for, open_session
 
     seed, meter = secrets.randbits(31) if choices.seed is None else choices.seed, Meter()
+    examples = [read_examples(domain, path) for path in choices.examples]
     agent = agent_for(choices.learner or "rules", domain, seed, scenes)
     session = open_session(common.store(create=True), domain, setup, agent, seed, scenes, meter)
+    session.opening += examples
     if choices.json:
         from chatbot.ui.json_lines import run_json
 

@@ -24,6 +24,7 @@ OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 @click.option("--blocks", type=click.IntRange(2, 50), metavar="N", help="Blocks on the table, 2 to 50. Default: 4.")
 @click.option("--colours", metavar="A,B,C", help="The blocks' colours. Default: red,green,blue.")
 @click.option("--scenes", type=FILE, metavar="FILE", help="Show only these scenes.")
+@click.option("--examples", type=FILE, multiple=True, metavar="FILE", help="Scenes that fit the word. Can be repeated.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Makes the run repeatable.")
 @click.option("--plain", is_flag=True, help="Chat line by line.")
 @click.option("--describe", is_flag=True, help="Like --plain, with scenes in sentences for screen readers.")
@@ -45,7 +46,7 @@ OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 def cli(common: Common, **given: Any) -> None:
     """Teach a word by answering questions, and get its meaning as a rule."""
     if command := click.get_current_context().invoked_subcommand:
-        for name in (name for name, value in given.items() if value is not None and value is not False):
+        for name in (name for name, value in given.items() if value is not None and value is not False and value != ()):
             raise click.UsageError(f"--{name.replace('_', '-')} is for chats and simulations, not for '{command}'.")
         return
     from chatbot.cli import chat

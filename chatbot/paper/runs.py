@@ -10,15 +10,13 @@ import numpy as np
 
 from chatbot.paper.catalogue import Design
 from chatbot.simulation.trials import Condition, Trial
-from kb.core.cache import digest, source_digest
+from kb.core.cache import digest, package_digest
 from kb.core.errors import InputError
 from kb.core.progress import Progress
 from sessions.teachers.paper import CONCEPTS, INSTANCES
 
 Columns = dict[str, list[float]]  # one trial: a value for each episode
 Data = dict[str, dict[str, np.ndarray]]  # condition -> column -> trials by episodes
-
-_ROOT = Path(__file__).parent.parent.parent
 
 
 def run_trial(name: str, condition: Condition, seed: int) -> tuple[str, int, Columns]:
@@ -62,8 +60,7 @@ def run_all(
     scheduler: str | None,
     progress: Progress,
 ) -> Data:
-    packages = ("kb", "sessions", "chatbot/learning/policy", "chatbot/experiments")
-    code = source_digest(*(str(file) for name in packages for file in sorted((_ROOT / name).rglob("*.[pl][yp]"))))
+    code = digest(*map(package_digest, ("chatbot", "kb", "sessions")))
     seeds = range(design.seed, design.seed + design.trials)
     files = {(n, s): folder / f"{n}-{s}-{digest(code, repr(chosen[n]))[:8]}.json" for n in chosen for s in seeds}
     missing = [key for key, file in files.items() if not file.exists()]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from chatbot.learners.rules.agent import RuleAgent
-from chatbot.learners.rules.questions import Strategy
+from chatbot.learners.rules.asking.questions import Strategy
 from chatbot.wiring import open_session
 from kb.core.errors import InputError, IrrlError
 from kb.core.progress import Progress, quietly
@@ -14,7 +14,6 @@ from kb.core.scenes import Scene
 from kb.domains.setup import Setup
 from kb.domains.vetting import open_domain
 from kb.rules.concepts import Concept
-from kb.rules.pool import Pool
 from kb.store.database import Database
 from kb.store.store import Store
 from kb.world.planning import every_state
@@ -23,13 +22,12 @@ from sessions.chat.session import Session
 from sessions.episodes.loop import Result
 from sessions.protocol.acts import SPOKEN, Answer, Question
 from sessions.protocol.events import Asked, Event, Failed, Said
-from sessions.teachers.meanings import LEARNED_AT, ListTeacher, Meaning, Teacher, rule_meaning
+from sessions.teachers.meanings import LEARNED_AT, ListTeacher, Meaning, Teacher, experience_of, rule_meaning
 from sessions.teachers.paper import CONCEPTS, curriculum
 from sessions.teachers.script import Script, find_script
 
 Watch = Callable[[Event], None]
 
-EXPERIENCE = 1200  # scenes that a scripted teacher thinks of
 _MOST_ARRANGEMENTS = 600
 
 
@@ -74,7 +72,7 @@ class RuleTrials:
             self._meanings = [UserRules(open_domain(replace(setup, rules=(*setup.rules, path))), path).classify]
         self.agent = RuleAgent(self.domain, 0, self._scenes)
         self.agent.prepare(progress)
-        self._experience = Pool(self.domain, self._scenes, seed=1, progress=progress, sketches=EXPERIENCE)
+        self._experience = experience_of(self.domain, self._scenes, progress)
         if not all(any(meaning(self._experience.scenes)) for meaning in self._meanings):
             raise InputError(f"{user}: its meaning is true of no scene that the scripted user can think of.")
         self.words = CONCEPTS if self._towers else len(self._meanings)

@@ -6,6 +6,8 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Callable
+from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +24,11 @@ def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:24]
 
 
-def source_digest(*files: str) -> str:
-    """Keys a cache by the code that fills it."""
-    return digest(*(Path(file).read_text(encoding="utf-8") for file in files))
+@cache
+def package_digest(package: str = "kb") -> str:
+    """Keys a cache by the code that fills it: all of a package, wherever in it that code lives."""
+    files = sorted(file for pattern in ("*.py", "*.lp") for file in Path(str(resources.files(package))).rglob(pattern))
+    return digest(*(file.read_text(encoding="utf-8") for file in files))
 
 
 def cached(key: str, compute: Callable[[], Arrays]) -> Arrays:

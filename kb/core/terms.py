@@ -73,6 +73,11 @@ def natural_order(value: Term) -> tuple[int, int, str]:
     return (0, int(value), "") if is_number(value) else (1, min(len(value), 2), unquoted(value))
 
 
+def solver_order(value: Term) -> tuple[int, int, str]:
+    """Sorts names as clingo does: numbers, then constants, then strings."""
+    return (0, int(value), "") if is_number(value) else (1, value.startswith('"'), unquoted(value))
+
+
 def checked(text: object) -> Term:
     """Text from outside as a canonical term. Anything more than one ground term is refused."""
     canonical = "".join(tokens := _TOKEN.findall(text)) if isinstance(text, str) else ""

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from kb.core.errors import IrrlError, RuleError
-from kb.core.terms import arguments_of, firsts, is_number
+from kb.core.terms import arguments_of, firsts, is_number, parts
 from kb.domains.setup import Setup, build_domain
 from kb.domains.vetting import MEMORY_BYTES, REFUSED, WARNED
 from kb.rules.vocabulary import ADVICE, DECLARATIONS, Vocabulary
@@ -37,7 +37,7 @@ _OPTIONAL = {
     ("forbidden", 1),
     ("asked", 1),
 }
-_OF_A_SCENE = "thing/2 has/2 value/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1"
+_OF_A_SCENE = "thing/2 has/2 value/3 pairedWith/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1"
 _OF_MOVES = "invalid/1 reward/2 direction/2 advances/2 observed/1 outline/2"
 
 
@@ -81,8 +81,13 @@ def _idle_rules(domain: Domain, vocabulary: Vocabulary) -> Iterator[str]:
         for name, arity in sorted(heads & domain.fluents):
             yield f"{statement.where}: this rule for {name}/{arity} is ignored, because option/2 decides it."
     amounts = (*vocabulary.numbers, *vocabulary.compared, *vocabulary.greatest)
-    for name, arity, declared in (("has", 2, vocabulary.properties), ("value", 3, amounts)):
-        for family in sorted({each.family for each in declared}):
+    families = {
+        ("has", 2): {each.family for each in vocabulary.properties},
+        ("value", 3): {each.family for each in amounts},
+        ("pairedWith", 3): {parts(each.pairing.term)[0] for each in vocabulary.pairings},
+    }
+    for (name, arity), declared in families.items():
+        for family in sorted(declared):
             if not program.defining((name, arity, family)):
                 yield f"{domain.name}: the feature {family} is declared, but no rule for {name}/{arity} derives it."
 

@@ -112,4 +112,6 @@ def build_domain(setup: Setup) -> Domain:
     if setup.blocks is not None or setup.colours:
         raise InputError(f"--blocks and --colours are for the blocks world; {setup.name} takes --things.")
     things = things_of(setup)
-    return Domain(setup.name, program + Program.of_facts(things.facts()), setup.folder, things.spellings())
+    domain = Domain(setup.name, program + Program.of_facts(things.facts()), setup.folder, things.spellings())
+    domain.own_rules_only = setup.is_shipped and not setup.rules
+    return domain

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kb.core.cache import Arrays, cached, digest, source_digest
+from kb.core.cache import Arrays, cached, digest, package_digest
 from kb.core.errors import RuleError
 from kb.domains.setup import Setup, build_domain, sources_of, things_of
 from kb.world.domain import Domain
@@ -58,5 +58,5 @@ def open_domain(setup: Setup) -> Domain:
         def passed() -> Arrays:
             return {"warnings": np.array(vet(setup), dtype=str)}
 
-        cached(f"vetted-{digest(source_digest(str(_CHECKS)), *texts)}", passed)
+        cached(f"vetted-{digest(package_digest(), *texts)}", passed)
     return build_domain(setup)

@@ -8,7 +8,7 @@ from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
 from kb.core.terms import as_facts
 from kb.exports.asp import to_asp
 from kb.rules.concepts import Concept
-from kb.rules.forms import Join, Known, Rule
+from kb.rules.forms import Known, parts_of
 from kb.world.domain import Domain
 
 IRRL = Namespace("urn:irrl-chat:vocabulary:")
@@ -31,12 +31,6 @@ def to_turtle(domain: Domain, concepts: Sequence[Concept], user: str) -> str:
             graph.add((node, IRRL.confidence, Literal(concept.confidence)))
         for scene in concept.instances:
             graph.add((node, SKOS.example, Literal(as_facts(scene.facts))))
-        for broader in nodes.keys() & _required_words(concept.meaning):
+        for broader in nodes.keys() & {part for part in parts_of(concept.meaning, "and") if isinstance(part, Known)}:
             graph.add((node, SKOS.broader, nodes[broader]))
     return graph.serialize(format="turtle")
-
-
-def _required_words(rule: Rule) -> set[Known]:
-    if isinstance(rule, Join) and rule.op == "and":
-        return _required_words(rule.left) | _required_words(rule.right)
-    return {rule} if isinstance(rule, Known) else set()

@@ -11,6 +11,7 @@ from kb.world.domain import Domain
 
 # Keeps our helper predicates apart from those of the program that an export is added to.
 PREFIX = "irrl_"
+_DERIVING = (("has", 2), ("value", 3), ("pairedWith", 3))
 
 
 class Writable(Protocol):
@@ -50,7 +51,7 @@ def value(variable: str, feature: Feature, result: str) -> str:
 def feature_rules(domain: Domain, kinds: set[str], features: set[str]) -> Program:
     """The part of the domain that derives these things and features from a scene."""
     goals: list[Key] = [("thing", 2, parts(kind)[0]) for kind in kinds]
-    goals += [(name, arity, parts(feature)[0]) for feature in features for name, arity in (("has", 2), ("value", 3))]
+    goals += [(name, arity, parts(feature)[0]) for feature in features for name, arity in _DERIVING]
     return domain.program.slice(goals, given=domain.program.shown)
 
 

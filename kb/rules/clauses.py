@@ -1,8 +1,10 @@
 """The clauses of a rule. Each class says what its clause means, where a scene breaks it, its ASP and its English."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from kb.core.records import GroundAtom, Record, Whole, pieces
 from kb.core.terms import Term, term
@@ -12,7 +14,8 @@ from kb.rules.asp import Writer, value
 from kb.rules.features import MISSING, Bools
 from kb.rules.judge import OPS, Judge
 from kb.rules.names import SCENE, Feature, Kind, kinds_of
-from kb.rules.tests import Test, passing, said_of_many, said_of_one, those
+from kb.rules.tests import Test, edited, passing, said_of_many, said_of_one, those
+from kb.rules.thing_tests import Has
 
 
 class RuleForm(Record, frozen=True):
@@ -40,6 +43,10 @@ class RuleForm(Record, frozen=True):
         verdict = f"It is {'true' if self.holds(judge)[scene] else 'false'} that {self.english()}"
         return [f"{verdict} ({detail})." if (detail := self.detail(judge, scene)) else f"{verdict}."]
 
+    def relatives(self) -> Sequence["RuleForm"]:
+        """Rules that are a little wider or narrower."""
+        return []
+
     def kinds(self) -> set[str]:
         return kinds_of(self) | {SCENE.term for piece in pieces(self) if isinstance(piece, Fact)}
 
@@ -49,7 +56,7 @@ class Count(RuleForm, frozen=True):
 
     kind: Kind
     tests: tuple[Test, ...]
-    op: Literal["=", ">=", "<=", "even", "odd"]
+    op: Literal["=", ">=", "<=", "even", "odd", "multiple"]
     number: Whole = 0
 
     def holds(self, judge: Judge) -> Bools:
@@ -59,12 +66,18 @@ class Count(RuleForm, frozen=True):
         count = f"#count {{ X : {passing(writer, self.kind, self.tests)} }}"
         if self.op in ("even", "odd"):
             return [f"N = {count}, N \\ 2 = {int(self.op == 'odd')}"]
+        if self.op == "multiple":
+            return [f"N = {count}, N \\ {max(self.number, 1)} = 0"]
         return [f"{count} {self.op} {self.number}"]
 
     def english(self) -> str:
         kind, tests, number = self.kind, self.tests, self.number
         if self.op in ("even", "odd"):
             return f"the number of {those(kind, tests)} is {self.op}"
+        if self.op == "multiple":
+            return f"the number of {those(kind, tests)} is a multiple of {max(number, 1)}"
+        if (self.op, number) == (">=", 1) and len(tests) > 1 and (particular := _particular(kind, tests[0])):
+            return f"{particular} {said_of_one(kind, tests[1:])}"
         subject = f"{wording.BOUNDS[self.op]} {number} {kind.one if number == 1 else kind.many}"
         if not tests:
             return f"there {'is' if number == 1 else 'are'} {subject}"
@@ -78,6 +91,20 @@ class Count(RuleForm, frozen=True):
 
     def detail(self, judge: Judge, scene: int) -> str:
         return f"I count {judge.count(self.kind, self.tests)[scene]}"
+
+    def relatives(self) -> list[Self]:
+        found = [replace(self, tests=tests) for tests in edited(self.tests)]
+        if self.op == "=":
+            found += [replace(self, op=">="), replace(self, op="<=", number=max(self.number, 1))]
+        elif self.op in (">=", "<="):
+            found += [replace(self, op="="), *(replace(self, number=self.number + step) for step in (-1, 1))]
+        return found
+
+
+def _particular(kind: Kind, test: Test) -> str:
+    """A property worded like "is the leftmost tower" picks out one thing, which can then be the subject."""
+    phrase = test.english(kind) if isinstance(test, Has) else ""
+    return phrase.removeprefix("is ") if phrase.startswith("is the ") and f" {kind.one}" in phrase else ""
 
 
 class Every(RuleForm, frozen=True):
@@ -109,6 +136,10 @@ class Every(RuleForm, frozen=True):
     def detail(self, judge: Judge, scene: int) -> str:
         return counted(int(self._exceptions(judge)[:, scene].sum()), "exception")
 
+    def relatives(self) -> list[Self]:
+        found = [replace(self, tests=tests) for tests in edited(self.tests) if tests]
+        return found + [replace(self, given=given) for given in edited(self.given)]
+
 
 class Compare(RuleForm, frozen=True):
     """One count against another."""
@@ -135,6 +166,9 @@ class Compare(RuleForm, frozen=True):
     def detail(self, judge: Judge, scene: int) -> str:
         left, right = (judge.count(self.kind, side)[scene] for side in (self.tests, self.others))
         return f"I count {left} against {right}"
+
+    def relatives(self) -> list[Self]:
+        return [replace(self, op=op) for op in ("=", ">", ">=") if op != self.op]
 
 
 class Alike(RuleForm, frozen=True):
@@ -170,6 +204,10 @@ class Alike(RuleForm, frozen=True):
     def culprits(self, judge: Judge, scene: int) -> list[Term]:
         return [] if self.negated else judge.names(self.kind, self._too_far_apart(judge), scene)
 
+    def relatives(self) -> list[Self]:
+        margins = [replace(self, within=self.within + step) for step in (-1, 1) if self.within]
+        return margins + [replace(self, tests=tests) for tests in edited(self.tests)]
+
 
 class Fact(RuleForm, frozen=True):
     """A test of the scene as a whole."""
@@ -184,6 +222,9 @@ class Fact(RuleForm, frozen=True):
 
     def english(self) -> str:
         return self.test.english(SCENE)
+
+    def relatives(self) -> list[Self]:
+        return [replace(self, test=test) for test in self.test.relatives()]
 
 
 class OneOf(RuleForm, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from kb.core.errors import InputError
 from kb.core.records import GroundTerm, Line, Record, Whole, pieces
@@ -10,7 +10,7 @@ from kb.core.scenes import Scene
 from kb.core.text import counted
 from kb.rules.asp import basis
 from kb.rules.clauses import OneOf
-from kb.rules.forms import Join, Known, Rule
+from kb.rules.forms import Known, Rule
 from kb.world.domain import Domain
 
 # A word with a bigger rule is not built on, which keeps copies of copies from growing without end.
@@ -69,10 +69,6 @@ class Concept(Record, frozen=True):
 
 
 def renamed_within(rule: Rule, old: str, new: str) -> Rule:
-    if isinstance(rule, Join):
-        return replace(rule, left=renamed_within(rule.left, old, new), right=renamed_within(rule.right, old, new))
-    if isinstance(rule, Known):
-        return replace(
-            rule, word=new if rule.word == old else rule.word, meaning=renamed_within(rule.meaning, old, new)
-        )
-    return rule
+    inner = {name: part for name, part in asdict(rule).items() if isinstance(part, Rule)}
+    renamed = replace(rule, **{name: renamed_within(part, old, new) for name, part in inner.items()})
+    return replace(renamed, word=new) if isinstance(renamed, Known) and renamed.word == old else renamed

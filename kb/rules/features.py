@@ -1,7 +1,7 @@
 """The features of many scenes, computed by clingo in one go."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 import numpy.typing as npt
@@ -30,11 +30,13 @@ _nameCode(X,@code(0,X)) :- _name(X).
 _item(thing(K)) :- thing(K,_,_).
 _item(has(F)) :- has(_,F,_), _wanted(F).
 _item(value(F,V)) :- value(_,F,V,_), _wanted(F).
+_item(paired(F,Y)) :- pairedWith(_,F,Y,_), _wanted(F).
 _itemCode(I,@code(1,I)) :- _item(I).
 #show.
 #show (S*{_NAMES}+N)*{_ITEMS}+I : thing(K,X,S), _itemCode(thing(K),I), _nameCode(X,N).
 #show (S*{_NAMES}+N)*{_ITEMS}+I : has(X,F,S), _itemCode(has(F),I), _nameCode(X,N).
 #show (S*{_NAMES}+N)*{_ITEMS}+I : value(X,F,V,S), _itemCode(value(F,V),I), _nameCode(X,N).
+#show (S*{_NAMES}+N)*{_ITEMS}+I : pairedWith(X,F,Y,S), _itemCode(paired(F,Y),I), _nameCode(X,N).
 """
 
 
@@ -68,44 +70,71 @@ class FeatureTable:
     """Each feature as an array with a row for each slot (the first tower, the second, ...) and a column a scene."""
 
     def __init__(self, scenes: Sequence[Scene], arrays: Arrays) -> None:
-        self.scenes = scenes
-        self._entries, self._names = arrays["entries"], arrays["names"]
-        items = [str(item) for item in arrays["items"]]
-        bounds = np.searchsorted(self._entries[2], np.arange(len(items) + 1))
+        self.scenes, self.entry_count = scenes, arrays["entries"].shape[1]
+        self._entries = arrays["entries"]
+        self._names: list[Term] = arrays["names"].tolist()
+        items: list[Term] = arrays["items"].tolist()
+        bounds = np.searchsorted(self._entries[2], np.arange(len(items) + 1)).tolist()
         self._spans = {item: slice(bounds[at], bounds[at + 1]) for at, item in enumerate(items)}
-        self._values: dict[Term, list[Term]] = {}
+        # For each feature or pairing, the values or partners that occur.
+        self._occurring: dict[tuple[str, Term], list[Term]] = {}
         for name, arguments in map(parts, sorted(items)):
-            if name == "value":
-                self._values.setdefault(arguments[0], []).append(arguments[1])
-        self._slots = lru_cache(maxsize=None)(self._find_slots)
-        self.present = lru_cache(maxsize=None)(lambda kind: self._marked(kind, f"thing({kind})"))
-        self.values = lru_cache(maxsize=None)(self._find_values)
+            if name in ("value", "paired"):
+                self._occurring.setdefault((name, arguments[0]), []).append(arguments[1])
+        self._codes: dict[Term, int] = {}
+        self._slots = cache(self._find_slots)
+        self.present = cache(lambda kind: self._marked(kind, f"thing({kind})"))
+        self.values, self.amounts = cache(self._find_values), cache(self._find_amounts)
+        self.pairs = cache(self._find_pairs)
 
-    def _find_slots(self, kind: Term) -> Numbers:
-        """By scene and name: the thing's slot, or -1."""
-        scenes, names, _ = self._entries[:, self._spans.get(f"thing({kind})", slice(0))]
-        exists = np.zeros((len(self.scenes), int(self._entries[1].max(initial=0)) + 1), bool)
-        exists[scenes, names] = True
-        return np.where(exists, exists.cumsum(axis=1) - 1, -1).astype(np.int32)
+    def _where(self, item: Term) -> tuple[Numbers, Numbers]:
+        """The scenes and names that have an item."""
+        span = self._spans.get(item, slice(0))
+        return self._entries[0, span], self._entries[1, span]
+
+    def _find_slots(self, kind: Term) -> tuple[Numbers, int]:
+        """By scene and name: the thing's slot, or -1. Also how many slots there are."""
+        exists = np.zeros((len(self.scenes), len(self._names)), bool)
+        exists[self._where(f"thing({kind})")] = True
+        slots = np.where(exists, exists.cumsum(axis=1) - 1, -1).astype(np.int32)
+        return slots, int(slots.max(initial=0)) + 1
 
     def _marked(self, kind: Term, item: Term) -> Bools:
-        slots = self._slots(kind)
-        scenes, names, _ = self._entries[:, self._spans.get(item, slice(0))]
+        (slots, width), (scenes, names) = self._slots(kind), self._where(item)
         # The spare last row catches things of other kinds.
-        marks = np.zeros((max(int(slots.max(initial=0)), 0) + 2, len(self.scenes)), bool)
+        marks = np.zeros((width + 1, len(self.scenes)), bool)
         marks[slots[scenes, names], scenes] = True
         return marks[:-1]
 
     def things(self, kind: Term, scene: int) -> list[Term]:
         """In the order of their slots."""
-        return [str(self._names[at]) for at in np.flatnonzero(self._slots(kind)[scene] >= 0)]
+        return [self._names[at] for at in np.flatnonzero(self._slots(kind)[0][scene] >= 0)]
 
     def has(self, kind: Term, feature: Term) -> Bools:
         return self._marked(kind, f"has({feature})")
 
+    def occurring(self, feature: Term) -> list[Term]:
+        """The values that it has anywhere."""
+        return self._occurring.get(("value", feature), [])
+
     def _find_values(self, kind: Term, feature: Term) -> Numbers:
         """Numbers stand for themselves; other values get codes that can only be compared for equality."""
         values = np.full(self.present(kind).shape, MISSING, np.int32)
-        for at, value in enumerate(self._values.get(feature, [])):
-            values[self._marked(kind, f"value({feature},{value})")] = int(value) if is_number(value) else 2**30 + at
+        for value in self.occurring(feature):
+            code = int(value) if is_number(value) else 2**30 + self._codes.setdefault(value, len(self._codes))
+            values[self._marked(kind, f"value({feature},{value})")] = code
         return values
+
+    def _find_amounts(self, kind: Term, feature: Term) -> Numbers:
+        values = self.values(kind, feature)
+        return np.where(values == MISSING, 0, values)
+
+    def _find_pairs(self, kind: Term, pairing: Term | None) -> Bools:
+        slots, width = self._slots(kind)
+        if pairing is None:
+            return np.asarray(self.present(kind)[:, None] & self.present(kind) & ~np.eye(width, dtype=bool)[..., None])
+        pairs = np.zeros((width + 1, width + 1, len(self.scenes)), bool)
+        for partner in set(self._occurring.get(("paired", pairing), [])).intersection(self._names):
+            scenes, names = self._where(f"paired({pairing},{partner})")
+            pairs[slots[scenes, names], slots[scenes, self._names.index(partner)], scenes] = True
+        return pairs[:-1, :-1]

@@ -1,6 +1,7 @@
 """Rules that are made of other rules, and the list of every form that a rule can take."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, cast
 
 from kb.core.records import Line, Whole
 from kb.core.terms import Term
@@ -8,7 +9,10 @@ from kb.rules.asp import Writer
 from kb.rules.clauses import Alike, Compare, Count, Every, Fact, OneOf, RuleForm
 from kb.rules.features import Bools
 from kb.rules.judge import Judge
+from kb.rules.quantities import Balance
 from kb.rules.wording import not_if
+
+Connective = Literal["and", "or"]
 
 
 class Known(RuleForm, frozen=True):
@@ -38,7 +42,7 @@ class Known(RuleForm, frozen=True):
 
 class Join(RuleForm, frozen=True):
     left: "Rule"
-    op: Literal["and", "or"]
+    op: Connective
     right: "Rule"
 
     def holds(self, judge: Judge) -> Bools:
@@ -49,11 +53,13 @@ class Join(RuleForm, frozen=True):
         sides = [writer.atom(self.left), writer.atom(self.right)]
         return [", ".join(sides)] if self.op == "and" else sides
 
-    def english(self) -> str:
+    def parts(self) -> list["Rule"]:
+        """All that its connective joins, however they are nested."""
         sides = (self.left, self.right)
-        return f", {self.op} ".join(
-            f"({side.english()})" if isinstance(side, Join) else side.english() for side in sides
-        )
+        return [part for side in sides for part in parts_of(side, self.op)]
+
+    def english(self) -> str:
+        return f", {self.op} ".join(map(_enclosed, self.parts()))
 
     def culprits(self, judge: Judge, scene: int) -> list[Term]:
         if self.holds(judge)[scene]:
@@ -63,5 +69,91 @@ class Join(RuleForm, frozen=True):
     def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
         return self.left.reasons(judge, scene) + self.right.reasons(judge, scene)
 
+    def relatives(self) -> list["Rule"]:
+        parts, found = self.parts(), []
+        for at, part in enumerate(parts):
+            for stand_in in ([], *([relative] for relative in relatives_of(part))):
+                found.append(joined([*parts[:at], *stand_in, *parts[at + 1 :]], self.op))
+        return found
 
-Rule = Count | Every | Compare | Alike | Fact | OneOf | Known | Join
+
+class Implies(RuleForm, frozen=True):
+    condition: "Rule"
+    consequence: "Rule"
+
+    def holds(self, judge: Judge) -> Bools:
+        return self.combine(self.condition.holds(judge), self.consequence.holds(judge))
+
+    @staticmethod
+    def combine(condition: Bools, consequence: Bools) -> Bools:
+        return ~condition | consequence
+
+    def asp(self, writer: Writer) -> list[str]:
+        return [f"not {writer.atom(self.condition)}", writer.atom(self.consequence)]
+
+    def english(self) -> str:
+        return f"if {_enclosed(self.condition)}, then {_enclosed(self.consequence)}"
+
+    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+        return [] if self.holds(judge)[scene] else self.consequence.culprits(judge, scene)
+
+    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
+        sides = (self.condition, self.consequence)
+        return [*super().reasons(judge, scene), *(line for side in sides for line in side.reasons(judge, scene))]
+
+    def relatives(self) -> list["Rule"]:
+        found: list[Rule] = [self.consequence, Together(self.condition, self.consequence)]
+        found += [Implies(relative, self.consequence) for relative in relatives_of(self.condition)]
+        return found + [Implies(self.condition, relative) for relative in relatives_of(self.consequence)]
+
+
+class Together(RuleForm, frozen=True):
+    """Both hold or neither does. Negated, just one does."""
+
+    left: "Rule"
+    right: "Rule"
+    negated: bool = False
+
+    def holds(self, judge: Judge) -> Bools:
+        return self.combine(self.left.holds(judge), self.right.holds(judge), self.negated)
+
+    @staticmethod
+    def combine(left: Bools, right: Bools, negated: bool = False) -> Bools:
+        return left ^ right ^ (not negated)
+
+    def asp(self, writer: Writer) -> list[str]:
+        left, right = writer.atom(self.left), writer.atom(self.right)
+        return [f"{left}, {not_if(self.negated, right)}", f"not {left}, {not_if(not self.negated, right)}"]
+
+    def english(self) -> str:
+        left, right = _enclosed(self.left), _enclosed(self.right)
+        return f"either {left}, or {right}, but not both" if self.negated else f"{left} if and only if {right}"
+
+    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
+        return [*super().reasons(judge, scene), *self.left.reasons(judge, scene), *self.right.reasons(judge, scene)]
+
+    def relatives(self) -> list["Rule"]:
+        if self.negated:
+            return [Join(self.left, "or", self.right)]
+        return [Implies(self.left, self.right), Implies(self.right, self.left)]
+
+
+Rule = Count | Every | Compare | Alike | Balance | Fact | OneOf | Known | Join | Implies | Together
+
+
+def _enclosed(rule: Rule) -> str:
+    return f"({rule.english()})" if isinstance(rule, Join | Implies | Together) else rule.english()
+
+
+def parts_of(rule: Rule, op: Connective) -> list[Rule]:
+    return rule.parts() if isinstance(rule, Join) and rule.op == op else [rule]
+
+
+def joined(parts: Sequence[Rule], op: Connective) -> Rule:
+    """Any number of rules as one. The tree is balanced, so that a long "and" is not deeply nested."""
+    middle = len(parts) // 2
+    return Join(joined(parts[:middle], op), op, joined(parts[middle:], op)) if middle else parts[0]
+
+
+def relatives_of(rule: Rule) -> list[Rule]:
+    return cast(list[Rule], rule.relatives())

@@ -9,18 +9,20 @@ import numpy as np
 
 from kb.core.scenes import Scene
 from kb.core.terms import Term, natural_order
-from kb.rules.features import MISSING, Bools, FeatureTable, Numbers, compute_features
-from kb.rules.names import Feature, Kind, features_of
+from kb.rules.features import Bools, FeatureTable, Numbers, compute_features
+from kb.rules.names import Feature, Kind, Pairing, features_of
 from kb.world.domain import Domain
 
 OPS: dict[str, Callable[[Any, Any], Bools]] = {
     "=": operator.eq,
     "!=": operator.ne,
     ">": operator.gt,
+    "<": operator.lt,
     ">=": operator.ge,
     "<=": operator.le,
     "even": lambda count, _: count % 2 == 0,
     "odd": lambda count, _: count % 2 == 1,
+    "multiple": lambda count, number: count % max(number, 1) == 0,
 }
 
 
@@ -55,8 +57,11 @@ class Judge:
 
     def amounts(self, kind: Kind, feature: Feature) -> Numbers:
         """A missing number is 0."""
-        values = self.values(kind, feature)
-        return np.where(values == MISSING, 0, values)
+        return self.table.amounts(kind.term, feature.term)
+
+    def pairs(self, kind: Kind, pairing: Pairing | None) -> Bools:
+        """By the thing's slot, its partner's slot and the scene. With no pairing, any other thing is a partner."""
+        return self.table.pairs(kind.term, pairing and pairing.term)
 
     def passes(self, kind: Kind, test: Passable) -> Bools:
         """Is there a thing, and does it pass?"""

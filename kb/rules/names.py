@@ -17,8 +17,16 @@ class Feature(Record, frozen=True):
     phrase: Line
 
 
+class Pairing(Record, frozen=True):
+    """A relation between things of one kind, with how to say some partner and every partner."""
+
+    term: GroundTerm
+    some: Line
+    every: Line
+
+
 def features_of(*rules: object) -> set[str]:
-    return {piece.term for piece in pieces(rules) if isinstance(piece, Feature)}
+    return {piece.term for piece in pieces(rules) if isinstance(piece, Feature | Pairing)}
 
 
 def kinds_of(*rules: object) -> set[str]:

@@ -1,19 +1,20 @@
 """The words that a domain declares, and the tests that can be made of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from kb.core.errors import RuleError
 from kb.core.terms import Term, arguments_of, is_number, parts
-from kb.rules.names import SCENE, Feature, Kind
-from kb.rules.tests import Amount, Extreme, Has, Shares, Test, Versus
+from kb.rules.forms import Rule
+from kb.rules.names import SCENE, Feature, Kind, Pairing, features_of
+from kb.rules.thing_tests import Amount, Extreme, Has, Shares, ThingTest, Versus
 from kb.solver.program import keys
 from kb.solver.running import Atoms, derived, showing
 from kb.world.domain import Domain
 
-DECLARATIONS = ("kind/4", "property/4", "number/4", "compared/4", "extremes/5")
-ADVICE = ("quantifier/2", "qualifier/2", "keyword/2")
+DECLARATIONS = ("kind/4", "property/4", "number/4", "compared/4", "extremes/5", "pairing/5")
+ADVICE = ("quantifier/2", "qualifier/2", "keyword/2", "severalRules/1")
 MAX_FEATURES = 3000
 
 
@@ -28,11 +29,27 @@ class Declared:
         return parts(self.feature.term)[0]
 
 
+@dataclass(frozen=True)
+class Paired:
+    kind: Kind
+    pairing: Pairing
+    weight: float
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A test, the declaration that it comes from, and the style in which it uses that."""
+
+    test: ThingTest
+    declared: Declared
+    style: str
+
+
 class Vocabulary:
     def __init__(self, domain: Domain) -> None:
         predicates = (*DECLARATIONS, *ADVICE)
         found = derived(domain.program.slice(keys(*predicates)).text() + showing(*predicates))
-        self._domain = domain
+        self.domain = domain
         self.kinds = {
             SCENE if name == SCENE.term else Kind(name, domain.say(one), domain.say(many)): _weight(weight)
             for name, weight, one, many in arguments_of(found, "kind")
@@ -45,7 +62,12 @@ class Vocabulary:
         self.quantifiers = {name: _weight(weight) for name, weight in arguments_of(found, "quantifier")}
         self.qualifiers = {name: _weight(weight) for name, weight in arguments_of(found, "qualifier")}
         self.keywords = [(family, domain.say(word)) for family, word in arguments_of(found, "keyword")]
+        self.pairings = self._pairings(found)
+        self.several_rules = next(
+            (min(_weight(share), 90) / 100 for (share,) in arguments_of(found, "severalRules")), None
+        )
         self.features = {d.feature.term for d in (*self.properties, *self.numbers, *self.compared, *self.greatest)}
+        self.features |= {each.pairing.term for each in self.pairings}
         if len(self.features) > MAX_FEATURES:
             raise RuleError(f"{domain.name} declares {len(self.features)} features; the limit is {MAX_FEATURES}.")
         for number in self.numbers:
@@ -58,43 +80,54 @@ class Vocabulary:
             kind, feature, weight = arguments[:3]
             if kind not in kinds:
                 raise RuleError(f"{predicate}({kind},{feature},...) needs a kind({kind},Weight,Singular,Plural).")
-            if not (phrase := self._domain.say(arguments[phrase_at])):
+            if not (phrase := self.domain.say(arguments[phrase_at])):
                 raise RuleError(f"{predicate}({kind},{feature},...) has no wording.")
             declared.append(Declared(kinds[kind], Feature(feature, phrase), _weight(weight)))
         return declared
 
-    def tests(self, kind: Kind, amounts: Callable[[Feature], Iterable[int]]) -> Iterator[tuple[Test, str, float]]:
-        """Each test of a kind of thing, with the group that it shares a weight with, and that weight."""
-        for d in _of(kind, self.properties):
-            yield Has(d.feature), d.family, d.weight * 0.93
-            yield Has(d.feature, negated=True), f"not {d.family}", d.weight * 0.07
-        for d in _of(kind, self.numbers):
+    def _pairings(self, found: Atoms) -> list[Paired]:
+        somes, everys = self._declared(found, "pairing"), self._declared(found, "pairing", phrase_at=4)
+        return [
+            Paired(some.kind, Pairing(some.feature.term, some.feature.phrase, every.feature.phrase), some.weight)
+            for some, every in zip(somes, everys, strict=True)
+        ]
+
+    def covers(self, rule: Rule) -> bool:
+        return features_of(rule) <= self.features and rule.kinds() <= {kind.term for kind in self.kinds}
+
+    def tests(self, kind: Kind, amounts: Callable[[Feature], Iterable[int]]) -> Iterator[Offer]:
+        """Each test of a thing by its own features."""
+        for d in of_kind(kind, self.properties):
+            yield Offer(Has(d.feature), d, "has")
+            yield Offer(Has(d.feature, negated=True), d, "lacks")
+        for d in of_kind(kind, self.numbers):
             for number in amounts(d.feature):
-                yield Amount(d.feature, "=", number), f"{d.family} =", d.weight * 0.50
-                yield Amount(d.feature, ">=", number), f"{d.family} >=", d.weight * 0.37
-                yield Amount(d.feature, "<=", number), f"{d.family} <=", d.weight * 0.09
-                yield Amount(d.feature, "!=", number), f"{d.family} !=", d.weight * 0.005
-        for d, other in permutations(_of(kind, self.numbers), 2):
+                for op in ("=", ">=", "<=", "!="):
+                    yield Offer(Amount(d.feature, op, number), d, op)
+        for d, other in permutations(of_kind(kind, self.numbers), 2):
             if d.family == other.family and parts(d.feature.term)[1][:-1] == parts(other.feature.term)[1][:-1]:
-                yield Versus(d.feature, ">", other.feature), f"{d.family} versus", d.weight * 0.04
-                yield Versus(d.feature, ">=", other.feature), f"{d.family} versus", d.weight * 0.04
+                yield Offer(Versus(d.feature, ">", other.feature), d, "versus")
+                yield Offer(Versus(d.feature, ">=", other.feature), d, "versus")
                 if d.feature.term < other.feature.term:
-                    yield Versus(d.feature, "=", other.feature), f"{d.family} versus", d.weight * 0.04
-        yield from self._relative_tests(kind)
+                    yield Offer(Versus(d.feature, "=", other.feature), d, "versus")
+        for d in of_kind(kind, self.compared):
+            yield Offer(Shares(d.feature), d, "shares")
+            yield Offer(Shares(d.feature, negated=True), d, "unique")
+        for d, other in permutations(of_kind(kind, self.compared), 2):
+            yield Offer(Shares(d.feature, other.feature), d, "shares only")
+        for greatest, style, declared in ((True, "greatest", self.greatest), (False, "least", self.least)):
+            for d in of_kind(kind, declared):
+                yield Offer(Extreme(d.feature, greatest), d, style)
+                yield Offer(Extreme(d.feature, greatest, negated=True), d, f"not {style}")
 
-    def _relative_tests(self, kind: Kind) -> Iterator[tuple[Test, str, float]]:
-        for d in _of(kind, self.compared):
-            yield Shares(d.feature), f"shares {d.family}", d.weight * 0.75
-            yield Shares(d.feature, negated=True), f"unique {d.family}", d.weight * 0.1
-        for d, other in permutations(_of(kind, self.compared), 2):
-            yield Shares(d.feature, other.feature), f"shares only {d.family}", d.weight * 0.15
-        for greatest, share, declared in ((True, 0.7, self.greatest), (False, 0.3, self.least)):
-            for d in _of(kind, declared):
-                yield Extreme(d.feature, greatest), f"{greatest} {d.family}", d.weight * share
-                yield Extreme(d.feature, greatest, True), f"not {greatest} {d.family}", d.weight * share * 0.03
+    def numbers_to_compare(self, kind: Kind) -> list[Declared]:
+        """The numbers in which things are said to be alike, which are also those in which one outdoes another."""
+        compared = {d.feature.term: d.weight for d in of_kind(kind, self.compared)}
+        numbers = [d for d in of_kind(kind, self.numbers) if d.feature.term in compared]
+        return [replace(d, weight=compared[d.feature.term]) for d in numbers]
 
 
-def _of(kind: Kind, declared: list[Declared]) -> list[Declared]:
+def of_kind(kind: Kind, declared: list[Declared]) -> list[Declared]:
     return [each for each in declared if each.kind == kind]
 
 

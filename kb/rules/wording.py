@@ -35,9 +35,11 @@ def numbered(phrase: str, amount: str, single: bool = False) -> str:
 
 
 def one_verb(phrases: list[str]) -> list[str]:
-    """Drops a repeated verb, unless that would blur what an "and" or a "not" belongs to."""
+    """Drops a repeated verb, unless that would blur what an "and", a "not" or a "that" belongs to."""
     verbs = {phrase.split()[0] for phrase in phrases}
-    blurred = any(" and " in phrase or " not " in phrase for phrase in phrases)
+    blurred = any(word in phrase for phrase in phrases for word in (" and ", " not ")) or any(
+        " that " in phrase or " either " in phrase for phrase in phrases[:-1]
+    )
     if len(verbs) != 1 or not verbs <= {"is", "are", "has", "have"} or blurred:
         return phrases
     return [phrases[0], *(phrase.partition(" ")[2] or phrase for phrase in phrases[1:])]

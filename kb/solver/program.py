@@ -12,7 +12,13 @@ Signature = tuple[str, int]
 Key = tuple[str, int, str | None]  # a predicate and, for those in TAGGED, the name of its telling argument
 
 # Rules for these predicates are sliced by one argument, so that an export carries only the features that it uses.
-TAGGED: dict[Signature, int] = {("has", 2): 1, ("value", 3): 1, ("thing", 2): 0, ("advances", 2): 1}
+TAGGED: dict[Signature, int] = {
+    ("has", 2): 1,
+    ("value", 3): 1,
+    ("thing", 2): 0,
+    ("advances", 2): 1,
+    ("pairedWith", 3): 1,
+}
 
 THINGS_FILE = "the things file"  # where a fact that no .lp file holds is said to come from
 

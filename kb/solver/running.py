@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import SimpleNamespace
+from typing import Any
 
 import clingo
 
@@ -21,10 +22,12 @@ def showing(*predicates: str) -> str:
     return "\n#show. " + " ".join(f"#show {predicate}." for predicate in predicates)
 
 
-def grounded(program: str, *options: str, context: object = None) -> clingo.Control:
+def grounded(program: str, *options: str, context: object = None, observer: Any = None) -> clingo.Control:
     messages: list[str] = []
     # Without a logger, clingo's warnings would print over the screen.
     control = clingo.Control(["--warn=none", *options], logger=lambda _, message: messages.append(message))
+    if observer:
+        control.register_observer(observer)
     try:
         control.add(program)
         control.ground(context=context)
@@ -35,6 +38,11 @@ def grounded(program: str, *options: str, context: object = None) -> clingo.Cont
 
 def _atoms(model: clingo.Model) -> Atoms:
     return frozenset(map(str, model.symbols(shown=True)))
+
+
+def shown_atoms(model: clingo.Model, names: dict[clingo.Symbol, Term]) -> Atoms:
+    """Turning a symbol into text is slow, so `names` keeps what was turned before."""
+    return frozenset([names.get(s) or names.setdefault(s, str(s)) for s in model.symbols(shown=True)])
 
 
 def answer_sets(program: str, limit: int = 1, *options: str) -> list[Atoms]:
@@ -118,9 +126,5 @@ class Machine:
             for atom in inputs ^ self._true:
                 self._control.assign_external(self._literals[atom], atom in inputs)
             self._true, found = inputs, []
-            self._control.solve(on_model=lambda model: found.append(self._read(model)))
+            self._control.solve(on_model=lambda model: found.append(shown_atoms(model, self._names)))
         return tuple(found) if len(found) == 1 else tuple(sorted(set(found), key=sorted))
-
-    def _read(self, model: clingo.Model) -> Atoms:
-        names = self._names
-        return frozenset([names.get(s) or names.setdefault(s, str(s)) for s in model.symbols(shown=True)])

@@ -16,6 +16,7 @@ from kb.solver.running import Atoms, derived, showing
 from kb.world.grid import Grid
 from kb.world.names import Names
 from kb.world.sampling import Sampler
+from kb.world.scene_search import SceneSpace
 from kb.world.shipped import shipped
 from kb.world.symmetry import Shape
 
@@ -33,7 +34,9 @@ def now(state: Iterable[Term]) -> Atoms:
 class Domain:
     """All of this works from the ASP alone. A subclass may offer nicer JSON, drawings, samples and plans."""
 
+    own_rules_only = False  # whether all its rules are ours, and so known to ground even with the scene left open
     json_is_always_valid = False  # whether every scene that `scene_from_json` accepts is valid
+    optional_inputs: frozenset[Signature] = frozenset()  # facts of a scene that a program which judges it may not give
     shape_of: Callable[[State], Shape] | None = None  # where moves treat all things alike, and leave nothing to chance
 
     def __init__(self, name: str, program: Program, folder: Path, spellings: dict[Term, str] | None = None) -> None:
@@ -77,6 +80,20 @@ class Domain:
     def arrangements(self, fixed: frozenset[Term]) -> str:
         """A program with an answer set for each valid scene of these things."""
         return f"{(self.rules('holdsAt/2', 'arrange') + self.bridge).text()}\n{as_facts(fixed)}"
+
+    @cached_property
+    def scene_space(self) -> SceneSpace:
+        """The scenes that can be made to order."""
+        return SceneSpace(
+            f"{self.arrangements(self.fixed)}\n#show. #show F : holdsAt(F,0).",
+            [f"holdsAt({fluent},0)" for _, fluent in self.options(self.fixed)],
+            lambda scene: now(scene.state),
+            lambda state: Scene(self.fixed, state),
+        )
+
+    def unfamiliar(self, scene: Scene) -> str | None:
+        """What a valid scene has that the domain, as it was set up, has no words for."""
+        return None
 
     def sampler(self, seed: int) -> Sampler:
         return Sampler(self.name, self.arrangements(self.fixed), self.options(self.fixed), self.fixed, seed)

@@ -1,6 +1,6 @@
 """One lesson and its place in the log. Whatever the lesson does is on disk before it is returned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from kb.core.progress import Progress
@@ -47,12 +47,14 @@ class ActiveLesson:
         }
 
     @staticmethod
-    def begin(context: Context, word: str, sense: int | None, table: Scene) -> tuple["ActiveLesson", list[Event]]:
+    def begin(
+        context: Context, word: str, sense: int | None, table: Scene, opening: Sequence[Act]
+    ) -> tuple["ActiveLesson", list[Event]]:
         store, domain = context.store, context.domain
         known = store.words.find(word, domain.name, sense)
         usable = known if known and known.fits(domain) else None
         lesson = context.agent.lesson(store, word, usable, table, context.progress)
-        turn = lesson.begin()
+        turn = lesson.begin(opening)
         if known:
             stale = "" if usable else " The domain's rules have changed since, so I start afresh."
             turn.events.insert(0, Note(f'I know "{known.label}": {known.summary}.{stale}'))

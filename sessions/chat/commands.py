@@ -13,10 +13,11 @@ from kb.exports.formats import SUFFIXES, export
 from kb.rules.building import build, classify, explain
 from kb.rules.concepts import Concept
 from sessions.chat.conversation import Conversation
+from sessions.chat.examples import read_examples
 from sessions.chat.lesson_log import dependants_note
 from sessions.chat.listing import listing
 from sessions.language.utterances import Reading
-from sessions.protocol.acts import Act, Arranged, Rewarded
+from sessions.protocol.acts import Act, Arranged, Revisited, Rewarded
 from sessions.protocol.events import Ended, Event, Moved, Note, Printed, Shown
 from sessions.protocol.lesson import Lesson
 
@@ -60,6 +61,25 @@ def _undo(chat: Conversation, argument: str) -> list[Event]:
     if not events:
         raise InputError("There is nothing to undo.")
     return [*events, *chat.standing()]
+
+
+def _again(chat: Conversation, argument: str) -> list[Event]:
+    numbers = argument.replace(",", " ").replace(" and ", " ").split()
+    if not all(re.fullmatch("[1-9][0-9]{0,3}", number) for number in numbers):
+        raise InputError("/again takes the numbers of questions, such as /again 3 7.")
+    return _act(chat, Revisited(tuple(map(int, numbers))), f"/again {argument}".strip())
+
+
+def _examples(chat: Conversation, file: str) -> list[Event]:
+    # A file that is dragged into a terminal arrives in quotes.
+    examples = read_examples(chat.context.domain, user_path(file.strip().strip("'\"")))
+    if chat.active:
+        return _act(chat, examples, f"/examples {file}")
+    chat.opening.append(examples)
+    return [
+        Note(f"I keep {counted(len(examples.scenes), 'example')} for the word that you name next."),
+        *chat.standing(),
+    ]
 
 
 def _words(chat: Conversation, _: str) -> list[Event]:
@@ -172,6 +192,8 @@ COMMANDS = {
     for command in (
         Command("teach", "WORD", "start or resume a lesson", lambda chat, word: list(chat.teach(word))),
         Command("undo", "[STEPS]", "take back what you last said, and what I learned from it", _undo),
+        Command("examples", "FILE", "learn from scenes that you already have", _examples),
+        Command("again", "[NUMBERS]", "ask again where your answers disagree, or these questions", _again, True),
         Command("guess", "", "show my leading guesses", lambda chat, _: _lesson(chat).guess(), True),
         Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", _why),
         Command("good", "", "reward what I just did", _reward(1, "/good"), True),

@@ -33,6 +33,7 @@ class Conversation:
         self.table: Scene = table
         self.active: ActiveLesson | None = None
         self.listener = Listener(context.domain, random.Random(seed))
+        self.opening: list[Act] = []  # what the teacher has brought along for the next lesson
         self.last_checked: str | None = None
         self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
 
@@ -57,12 +58,16 @@ class Conversation:
         if dialogue:
             self.active = ActiveLesson.resume(self.context, dialogue)
             events = [Note(f'Carrying on with "{word}".'), *self.standing()]
+            if news := list(filter(self.active.lesson.is_news, self.opening)):
+                events[1:] = self.perform(Reading(news), "(what you brought along)")
         else:
-            self.active, events = ActiveLesson.begin(self.context, word, sense, self.table)
+            self.active, events = ActiveLesson.begin(self.context, word, sense, self.table, self.opening)
+            dialogue = self.active.log.dialogue
             events[:0] = [
                 Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
             ]
-        self._past.append(self.active.log.dialogue)
+        self._past.append(dialogue)
+        self.opening = []
         yield from events
 
     def perform(self, reading: Reading, said: str) -> list[Event]:

@@ -11,7 +11,8 @@ from kb.core.text import fold
 from kb.rules.clauses import Alike, Compare, Count, Every, Fact
 from kb.rules.forms import Join, Known, Rule
 from kb.rules.names import SCENE, Kind
-from kb.rules.tests import Amount, Test
+from kb.rules.tests import Test
+from kb.rules.thing_tests import Amount
 from kb.rules.vocabulary import Vocabulary
 
 Tokens = tuple[str, ...]
@@ -41,13 +42,13 @@ def tokens(text: str) -> Tokens:
 
 class Reader:
     def __init__(self, vocabulary: Vocabulary, known: Sequence[Known] = ()) -> None:
-        self._vocabulary, self._known = vocabulary, known
+        self.vocabulary, self._known = vocabulary, known
 
     def _tests(self, kind: Kind, numbers: Sequence[int]) -> list[Test]:
-        return [test for test, _, _ in self._vocabulary.tests(kind, lambda _: sorted({0, 1, *numbers}))]
+        return [offer.test for offer in self.vocabulary.tests(kind, lambda _: sorted({0, 1, *numbers}))]
 
     def names_a_kind(self, text: str) -> bool:
-        return any(set(tokens(kind.many)) & set(tokens(text)) for kind in self._vocabulary.kinds)
+        return any(set(tokens(kind.many)) & set(tokens(text)) for kind in self.vocabulary.kinds)
 
     def rule(self, text: str) -> Rule | None:
         words = tokens(text)
@@ -56,7 +57,7 @@ class Reader:
         numbers = _numbers(words)
         phrases = {
             kind: {tokens(test.english(kind)): test for test in reversed(self._tests(kind, numbers))}
-            for kind in self._vocabulary.kinds
+            for kind in self.vocabulary.kinds
         }
         if clause := self._clause(words, phrases):
             return clause
@@ -87,7 +88,7 @@ class Reader:
             if len(body) == 2:
                 yield from (Compare(kind, body[:1], op, body[1:]) for op in ("=", ">", ">="))
             if len(body) < 2:
-                shapes = product(self._vocabulary.compared, [0, *numbers], (False, True))
+                shapes = product(self.vocabulary.compared, [0, *numbers], (False, True))
                 yield from (Alike(kind, body, d.feature, n, no) for d, n, no in shapes if d.kind == kind)
 
     def corrected(self, rule: Rule, right: str, wrong: str) -> Rule | None:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kb.core.records import GroundTerm, Record
+from kb.core.records import GroundTerm, Line, Record
 from kb.core.scenes import Scene
 from kb.rules.forms import Rule
 
@@ -63,4 +63,17 @@ class Rejected(Record, frozen=True):
     rule: Rule
 
 
-Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected
+class Exemplified(Record, frozen=True):
+    """The teacher brought scenes that they already had, each of which is one."""
+
+    scenes: tuple[Scene, ...]
+    source: Line = ""  # such as a file's name
+
+
+class Revisited(Record, frozen=True):
+    """The teacher wants these questions again; with no numbers, those whose answers are in doubt."""
+
+    numbers: tuple[int, ...] = ()
+
+
+Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited

@@ -44,11 +44,15 @@ class Lesson(Protocol):
     question: Question | None  # None once the lesson is over
     conclusion: Rule | None  # what it ended with, if that can be rejected or corrected
 
-    def begin(self) -> Turn: ...
+    def begin(self, opening: Sequence[Act] = ()) -> Turn:
+        """`opening` is what the teacher brings along, such as examples."""
 
     def take(self, act: Act) -> Turn: ...
 
     def restore(self, memos: Sequence[Any]) -> None: ...
+
+    def is_news(self, act: Act) -> bool:
+        """Whether it adds anything. A lesson that is resumed by the same command is given its opening again."""
 
     def understand(self, text: str) -> Act | None:
         """A hint, a correction or a whole rule, if the text is one."""

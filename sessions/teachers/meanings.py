@@ -6,18 +6,29 @@ from typing import cast
 
 import numpy as np
 
+from kb.core.progress import Progress, quietly
 from kb.core.scenes import Scene, State
 from kb.rules.forms import Rule
 from kb.rules.judge import Judge
-from kb.rules.pool import Pool
+from kb.rules.sample import Sample
+from kb.rules.vocabulary import Vocabulary
 from kb.world.domain import Domain
 from sessions.protocol.acts import Answer, Question
 from sessions.teachers.partners import with_faults
 from sessions.teachers.script import Script
 
 LEARNED_AT = 0.98  # balanced accuracy
+EXPERIENCE = 1200  # scenes that a scripted teacher thinks of
 
 Meaning = Callable[[Sequence[Scene]], Sequence[bool]]
+
+
+def experience_of(domain: Domain, given: Sequence[Scene] | None = None, progress: Progress = quietly) -> Sample:
+    """The `given` scenes, or else sketches from a seed that no learner uses."""
+    vocabulary = Vocabulary(domain)
+    if given is None:
+        return Sample.sketched(vocabulary, EXPERIENCE, 1, progress)
+    return Sample.given(vocabulary, list(dict.fromkeys(given)), progress)
 
 
 def rule_meaning(domain: Domain, rule: Rule) -> Meaning:
@@ -32,12 +43,12 @@ def balanced_accuracy(truth: Sequence[bool], verdicts: Sequence[bool]) -> float:
 class Teacher:
     """Means any function of a scene. "Must it always ...?" is answered over the scenes of `experience`."""
 
-    def __init__(self, meaning: Meaning, experience: Pool, script: Script, rng: random.Random) -> None:
+    def __init__(self, meaning: Meaning, experience: Sample, script: Script, rng: random.Random) -> None:
         self._meaning, self._experience, self._script, self._rng = meaning, experience, script, rng
         self._truth = np.array(meaning(experience.scenes), bool)
 
     def _verdicts(self, rule: Rule) -> np.ndarray:
-        return self._experience.judge_for(rule).holds(rule)
+        return self._experience.holds(rule)
 
     def __call__(self, question: Question) -> Answer:
         if question.rule:
@@ -53,7 +64,7 @@ class Teacher:
 class ListTeacher(Teacher):
     """Means a few arrangements, and says so on seeing the last of them."""
 
-    def __init__(self, states: Sequence[State], experience: Pool, script: Script, rng: random.Random) -> None:
+    def __init__(self, states: Sequence[State], experience: Sample, script: Script, rng: random.Random) -> None:
         super().__init__(lambda scenes: [scene.state in states for scene in scenes], experience, script, rng)
         self._unseen = set(states)
 

@@ -139,7 +139,7 @@ def test_a_new_domain_works_as_it_stands(cli):
     assert "makes no sense" in cli("export", "safe", "--format", "pddl").err
 
 
-def test_one_seed_gives_one_dialogue_in_any_process(tmp_path, monkeypatch, pool):
+def test_one_seed_gives_one_dialogue_in_any_process(tmp_path, monkeypatch, sample):
     for learner in ("rules", "sarsa"):
         dialogues = []
         for hashing in ("1", "2"):
@@ -154,7 +154,7 @@ def test_one_seed_gives_one_dialogue_in_any_process(tmp_path, monkeypatch, pool)
         assert dialogues[0] == dialogues[1]
 
 
-def test_kills_lose_no_acknowledged_answer(tmp_path, pool):
+def test_kills_lose_no_acknowledged_answer(tmp_path, sample):
     assert kill_and_resume(tmp_path / "kb.db", 8, random.Random(0)) == 0
 
 

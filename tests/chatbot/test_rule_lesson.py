@@ -5,27 +5,16 @@ import numpy as np
 import pytest
 
 from chatbot.learners.rules.agent import RuleAgent
-from chatbot.learners.rules.bits import unpacked
 from chatbot.simulation.lessons import RuleTrials, teach
 from chatbot.wiring import open_session
-from kb.core.progress import quietly
 from kb.domains.setup import Setup
 from sessions.protocol.events import Asked, Learned, Note, Shown
+from sessions.teachers.meanings import rule_meaning
 from tests.support import concept, converse, only, rule, teacher
 
 
 def notes(events):
     return " ".join(event.text for event in only(Note, events))
-
-
-def test_bulk_evaluation_agrees_with_the_judge(rule_agent):
-    space, _ = rule_agent.prepare(quietly)
-    space.reset()
-    forms = space.recipes[:, 0]
-    rng = np.random.default_rng(0)
-    for row in [row for form in np.unique(forms) for row in rng.choice(np.flatnonzero(forms == form), 8)]:
-        meaning = space.rule(space.recipes[row])
-        assert (unpacked(space.bits[row], space.scenes) == space.pool.judge.holds(meaning)).all(), meaning
 
 
 @pytest.mark.parametrize(
@@ -38,21 +27,21 @@ def test_bulk_evaluation_agrees_with_the_judge(rule_agent):
         "there are at most 2 towers, and some tower has red directly on blue",
     ],
 )
-def test_it_learns_from_short_questions(chat, store, pool, meaning):
-    session, user = chat(), teacher(pool, meaning)
+def test_it_learns_from_short_questions(chat, store, sample, meaning):
+    session, user = chat(), teacher(sample, meaning)
     events = converse(session, session.start("wug"), user)
     questions, learned = [event.question for event in only(Asked, events)], store.words.get("wug")
     assert user.grade(learned.meaning) >= 0.98
     assert learned.confidence >= 0.9
     assert len(set(questions)) == len(questions) <= 30
     assert all(len(question.text) <= 140 for question in questions)
-    truth = dict(zip(pool.scenes, pool.judge.holds(rule(pool.domain, meaning)), strict=True))
-    assert all(truth[each] for each in learned.instances)
-    assert [truth[shown.scene] for shown in only(Shown, events)] == [True, False, True, False]
+    truth = rule_meaning(sample.domain, rule(sample.domain, meaning))
+    assert all(truth(learned.instances))
+    assert truth([shown.scene for shown in only(Shown, events)]) == [True, False, True, False]
 
 
-def test_it_survives_a_wrong_answer_and_names_it(chat, pool):
-    session, user, count = chat(), teacher(pool, "some tower has at least 3 blocks"), iter(range(1, 99))
+def test_it_survives_a_wrong_answer_and_names_it(chat, sample):
+    session, user, count = chat(), teacher(sample, "some tower has at least 3 blocks"), iter(range(1, 99))
     events = converse(
         session, session.start("wug"), lambda q: {"yes": "no", "no": "yes"}[user(q)] if next(count) == 3 else user(q)
     )
@@ -89,12 +78,12 @@ def test_hints(chat, hint, expected):
     assert all(("top" in note.text) == expected for note in session.say("/guess")[:3])
 
 
-def test_known_words_make_a_join_cheap_and_keep_their_meaning(chat, store, pool):
+def test_known_words_make_a_join_cheap_and_keep_their_meaning(chat, store, sample):
     tall, tidy = "some tower has at least 3 blocks", "every tower has a red top"
-    user = teacher(pool, f"{tall}, and {tidy}")
+    user = teacher(sample, f"{tall}, and {tidy}")
     _, alone = teach(chat(), "first", user)
     store.words.forget("first", "blocks")
-    store.words.merge([concept(pool.domain, "tall", tall), concept(pool.domain, "tidy", tidy)])
+    store.words.merge([concept(sample.domain, "tall", tall), concept(sample.domain, "tidy", tidy)])
     session = chat()
     both, questions = teach(session, "both", user)
     assert questions <= alone / 2
@@ -103,20 +92,20 @@ def test_known_words_make_a_join_cheap_and_keep_their_meaning(chat, store, pool)
     assert user.grade(store.words.get("both").meaning) == 1
 
 
-def test_someone_who_cannot_answer_abstract_questions_is_shown_scenes(chat, store, pool):
+def test_someone_who_cannot_answer_abstract_questions_is_shown_scenes(chat, store, sample):
     shares = []
     for seed in range(4):
         session = chat(seed=seed)
-        events = converse(session, session.start("wug"), teacher(pool, "every tower has a red top", unsure=1))
+        events = converse(session, session.start("wug"), teacher(sample, "every tower has a red top", unsure=1))
         shares.append(np.mean([asked.question.kind == "applies" for asked in only(Asked, events)]))
         store.words.forget("wug", "blocks")
     assert shares[0] > 0.1 > shares[-1]
 
 
-def test_given_scenes_are_the_only_ones_shown(store, blocks, pool):
-    given = random.Random(0).sample(pool.scenes, 150)
+def test_given_scenes_are_the_only_ones_shown(store, blocks, sample):
+    given = random.Random(0).sample(sample.scenes, 150)
     session = open_session(store, blocks, Setup(), RuleAgent(blocks, 0, given), 0, given)
-    events = converse(session, session.start("wug"), teacher(pool, "some block is red"))
+    events = converse(session, session.start("wug"), teacher(sample, "some block is red"))
     shown = {getattr(getattr(event, "question", event), "scene", None) for event in events} - {None}
     assert len(shown) > 4
     assert shown <= set(given)

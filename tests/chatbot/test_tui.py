@@ -41,8 +41,8 @@ def drive(app, script, size=(80, 24)):
     assert not app.return_code
 
 
-def test_a_whole_lesson(chat, store, pool):
-    app, user = ChatApp(chat()), teacher(pool, "some tower has at least 3 blocks")
+def test_a_whole_lesson(chat, store, sample):
+    app, user = ChatApp(chat()), teacher(sample, "some tower has at least 3 blocks")
 
     async def script(pilot):
         await pilot.press(*"[/] tall", "enter")
@@ -136,9 +136,9 @@ def test_watching_a_simulation(blocks):
     assert len(app.report.trials[0]) == 5
 
 
-def test_snapshot_of_a_lesson(snap_compare, chat, store, pool):
-    store.words.save(concept(pool.domain, "tall", "some tower has at least 3 blocks"))
-    user = teacher(pool, "every tower has a red top")
+def test_snapshot_of_a_lesson(snap_compare, chat, store, sample):
+    store.words.save(concept(sample.domain, "tall", "some tower has at least 3 blocks"))
+    user = teacher(sample, "every tower has a red top")
 
     async def script(pilot):
         pilot.app.composer.cursor_blink = False

@@ -9,12 +9,16 @@ from kb.core.records import decode, encode
 from kb.core.terms import as_facts
 from kb.domains.setup import Setup
 from kb.domains.vetting import open_domain
+from kb.rules.arithmetic import Comparison
 from kb.rules.asp import program
 from kb.rules.clauses import Alike, Compare, Count, Every, Fact, OneOf
-from kb.rules.forms import Join, Known, Rule
+from kb.rules.forms import Implies, Known, Rule, Together, joined, relatives_of
 from kb.rules.judge import Judge
 from kb.rules.names import SCENE
-from kb.rules.vocabulary import Vocabulary
+from kb.rules.pair_tests import Against, Beside, Matches
+from kb.rules.quantities import Balance, Extremum, Tally, Total
+from kb.rules.tests import Either
+from kb.rules.vocabulary import Vocabulary, of_kind
 from sessions.language.descriptions import Reader
 from tests.support import answer_sets, coloured, rule, scene, scenes
 
@@ -30,25 +34,48 @@ def rules(name):
     _, vocabulary, sketches = world(name)
     pick, flag, small = strategies.sampled_from, strategies.booleans(), strategies.integers(0, 3)
 
-    def tests(kind):
+    comparisons = strategies.builds(Comparison, pick(["=", ">", "<", ">=", "<="]), strategies.integers(-2, 2))
+    comparisons |= strategies.builds(Comparison, pick(["=", ">=", "<"]), pick([2, 3]), strategies.just(True))
+    comparisons |= strategies.builds(Comparison, strategies.just("within"), small)
+
+    def own_tests(kind):
         by_type = {}
-        for test, _, _ in vocabulary.tests(kind, lambda _: range(4)):
-            by_type.setdefault(type(test), []).append(test)
+        for offer in vocabulary.tests(kind, lambda _: range(4)):
+            by_type.setdefault(type(offer.test), []).append(offer.test)
         return strategies.one_of(*map(pick, by_type.values()))
 
-    clauses = [strategies.builds(Fact, tests(SCENE)), strategies.just(OneOf((tuple(sorted(sketches[0].state)),)))]
+    def tests(kind):
+        pairings = pick([None, *(each.pairing for each in vocabulary.pairings if each.kind == kind)])
+        single = own_tests(kind) | strategies.builds(Beside, pairings, flag, own_tests(kind))
+        if compared := [each.feature for each in of_kind(kind, vocabulary.compared)]:
+            single |= strategies.builds(Matches, pairings, flag, pick(compared), flag, pick([None, *compared]))
+        if numbers := [each.feature for each in vocabulary.numbers_to_compare(kind)]:
+            among = strategies.none() | own_tests(kind)
+            single |= strategies.builds(Against, pairings, flag, pick(numbers), comparisons, among)
+        return single | strategies.builds(Either, strategies.tuples(single, single))
+
+    quantities = [pick([Total(SCENE, each.feature) for each in of_kind(SCENE, vocabulary.numbers)])]
+    quantities.append(pick([Extremum(d.kind, d.feature, most) for d in vocabulary.greatest for most in (True, False)]))
+    clauses = [strategies.builds(Fact, own_tests(SCENE)), strategies.just(OneOf((tuple(sorted(sketches[0].state)),)))]
     for kind in [kind for kind in vocabulary.kinds if kind != SCENE]:
         own, some = strategies.just(kind), strategies.lists(tests(kind), max_size=2).map(tuple)
-        clauses.append(strategies.builds(Count, own, some, pick(["=", ">=", "<=", "even", "odd"]), small))
+        clauses.append(strategies.builds(Count, own, some, pick(["=", ">=", "<=", "even", "odd", "multiple"]), small))
+        quantities.append(strategies.builds(Tally, own, some))
         clauses.append(strategies.builds(Every, own, some, some, flag))
         clauses.append(strategies.builds(Compare, own, some, pick(["=", ">", ">="]), some))
         for declared in [each for each in vocabulary.compared if each.kind == kind][:2]:
             numeric = declared.feature.term in {each.feature.term for each in vocabulary.numbers}
             margin = small if numeric else strategies.just(0)
             clauses.append(strategies.builds(Alike, own, some, strategies.just(declared.feature), margin, flag))
+    clauses.append(
+        strategies.builds(Balance, strategies.one_of(quantities), comparisons, strategies.one_of(quantities))
+    )
     clause = strategies.one_of(clauses)
     known = strategies.builds(Known, strategies.just('it\'s "漂亮" *%'), strategies.just(1), clause, flag)
-    return clause | strategies.builds(Join, clause | known, pick(["and", "or"]), clause)
+    long = strategies.builds(joined, strategies.lists(clause | known, min_size=2, max_size=4), pick(["and", "or"]))
+    return (
+        clause | long | strategies.builds(Implies, clause, clause) | strategies.builds(Together, clause, clause, flag)
+    )
 
 
 @pytest.mark.parametrize("name", ["blocks", "rota", "seating"])
@@ -57,9 +84,8 @@ def rules(name):
 def test_the_evaluator_and_the_asp_agree(name, data):
     (domain, _, sketches), meaning = world(name), data.draw(rules(name))
     inputs = " ".join(f"#defined {predicate}/{arity}." for predicate, arity in domain.program.shown)
-    text = (
-        f"{program(domain, [('holds', meaning)])}\n{inputs} #defined irrl_has/2. #defined irrl_value/3. #show holds/0."
-    )
+    derived = "#defined irrl_has/2. #defined irrl_value/3. #defined irrl_pairedWith/3."
+    text = f"{program(domain, [('holds', meaning)])}\n{inputs} {derived} #show holds/0."
     by_clingo = [answer_sets(text + as_facts(each.facts), limit=2) for each in sketches[:6]]
     assert all(len(found) == 1 for found in by_clingo)
     assert [bool(found[0]) for found in by_clingo] == list(Judge.of(domain, sketches[:6], meaning).holds(meaning))
@@ -69,6 +95,14 @@ def test_the_evaluator_and_the_asp_agree(name, data):
 def test_rules_survive_json(data):
     meaning = data.draw(rules("blocks"))
     assert decode(Rule, json.loads(json.dumps(encode(meaning)))) == meaning
+
+
+@given(data=strategies.data())
+def test_things_are_blamed_only_where_a_rule_is_broken(data):
+    (domain, _, sketches), meaning = world("blocks"), data.draw(rules("blocks"))
+    judge = Judge.of(domain, sketches, meaning)
+    assert not any(meaning.culprits(judge, at) for at, holds in enumerate(meaning.holds(judge)) if holds)
+    assert all(relative.english() for relative in relatives_of(meaning))
 
 
 PLAIN = {
@@ -91,10 +125,10 @@ PLAIN = {
 
 
 @pytest.mark.parametrize("text", PLAIN)
-def test_english_says_what_the_rule_does(pool, text):
-    meaning = rule(pool.domain, text)
+def test_english_says_what_the_rule_does(sample, text):
+    meaning = rule(sample.domain, text)
     assert meaning.english() == text
-    assert list(pool.judge.holds(meaning)) == [PLAIN[text](coloured(each)) for each in pool.scenes]
+    assert list(sample.judge.holds(meaning)) == [PLAIN[text](coloured(each)) for each in sample.scenes]
 
 
 def test_rules_are_read_as_people_type_them(blocks):

@@ -92,20 +92,20 @@ def test_no_line_breaks_a_session(chat, learner):
 
 
 @pytest.mark.parametrize(("reply", "senses"), [("a correction", [1]), ("second sense", [2, 1])])
-def test_a_word_used_differently(chat, store, pool, reply, senses):
-    store.words.save(concept(pool.domain, "nice", "every tower has a red top"))
+def test_a_word_used_differently(chat, store, sample, reply, senses):
+    store.words.save(concept(sample.domain, "nice", "every tower has a red top"))
     session = chat()
-    events = converse(session, session.start("nice"), teacher(pool, "there is exactly 1 tower"))
+    events = converse(session, session.start("nice"), teacher(sample, "there is exactly 1 tower"))
     assert "correction, or a second sense" in notes(events)
     session.say(reply)
     assert [each.sense for each in store.words.senses("nice")] == senses
     assert store.words.get("nice").text == "there is exactly 1 tower"
 
 
-def test_a_known_word_is_checked_in_a_few_questions(chat, store, pool):
-    store.words.save(concept(pool.domain, "nice", "every tower has a red top"))
+def test_a_known_word_is_checked_in_a_few_questions(chat, store, sample):
+    store.words.save(concept(sample.domain, "nice", "every tower has a red top"))
     session = chat()
-    events = converse(session, session.start("nice"), teacher(pool, "every tower has a red top"))
+    events = converse(session, session.start("nice"), teacher(sample, "every tower has a red top"))
     assert 1 <= len(only(Asked, events)) <= 6
     assert "agrees" in notes(events)
     assert len(store.words.all()) == 1
@@ -138,13 +138,13 @@ def test_commands_on_a_known_word(chat, store, blocks, tmp_path):
     assert "no words" in notes(session.say("/user other") + session.say("/words"))
 
 
-def test_rejecting_and_correcting(chat, store, pool):
+def test_rejecting_and_correcting(chat, store, sample):
     session = chat()
-    converse(session, session.start("tall"), teacher(pool, "some tower has at least 4 blocks"))
+    converse(session, session.start("tall"), teacher(sample, "some tower has at least 4 blocks"))
     assert only(Asked, session.say("no"))
     assert store.words.get("tall").rule is None
     session.say("/undo")
-    events = converse(session, session.say("three, not four"), teacher(pool, "some tower has at least 3 blocks"))
+    events = converse(session, session.say("three, not four"), teacher(sample, "some tower has at least 3 blocks"))
     assert only(Learned, events)[0].text == store.words.get("tall").text == "some tower has at least 3 blocks"
 
 

@@ -33,6 +33,7 @@ POLICY = "paper"
 _WORDS, _INSTANCES = 5, 3  # how many known words, and instances of each, are asked about
 _MOST_SILENT_STEPS = 150
 _REFUSALS_KEPT = 40
+_FOR_THE_OTHER = "That is for --learner rules."
 
 
 class Memo(Record, frozen=True):
@@ -200,7 +201,9 @@ class PaperLesson:
         self._episode.result = Result()
         self._note(asked=(), denied=(), refused=())
 
-    def begin(self) -> Turn:
+    def begin(self, opening: Sequence[Act] = ()) -> Turn:
+        if opening:
+            raise InputError(_FOR_THE_OTHER)
         return self._go_on([])
 
     def take(self, act: Act) -> Turn:
@@ -219,7 +222,7 @@ class PaperLesson:
             case Wished(fluents):
                 return self._wished(frozenset(fluents))
             case _:
-                raise InputError("Hints and rules are for --learner rules.")
+                raise InputError(_FOR_THE_OTHER)
 
     def _wished(self, fluents: frozenset[Term]) -> Turn:
         world = self._world
@@ -269,6 +272,9 @@ class PaperLesson:
             f'"{self._word}" now has {counted(count, "example")}. I look for another until "that\'s all of them".'
         )
         return self._go_on([stored], taught=taught, scores=scores)
+
+    def is_news(self, act: Act) -> bool:
+        return True
 
     def understand(self, text: str) -> Act | None:
         return None

@@ -3,56 +3,67 @@
 import random
 from collections.abc import Sequence
 
-from chatbot.learners.rules.arrangements import Arrangements
-from chatbot.learners.rules.asking import Asker
-from chatbot.learners.rules.belief import Belief
+from chatbot.learners.rules.asking.asker import Asker
+from chatbot.learners.rules.asking.questions import Questioner, Strategy
+from chatbot.learners.rules.belief.prior import Prior
+from chatbot.learners.rules.grammar.catalogue import Catalogue, catalogue_for
+from chatbot.learners.rules.inquiry import Inquiry
 from chatbot.learners.rules.lesson import RuleLesson
-from chatbot.learners.rules.questions import Questioner, Strategy
-from chatbot.learners.rules.space import Space
+from chatbot.learners.rules.pool import Pool
+from chatbot.learners.rules.settings import Settings
+from chatbot.learners.rules.supply import Supply
 from kb.core.progress import Progress
 from kb.core.scenes import Scene
 from kb.core.terms import quoted
 from kb.rules.concepts import Concept
-from kb.rules.pool import Pool
+from kb.rules.vocabulary import Vocabulary
 from kb.store.store import Store
 from kb.world.domain import Domain
 
-MAX_KNOWN = 24  # the most recent words are the ones built on
-_FEW_ARRANGEMENTS = 200
-
 
 class RuleAgent:
-    """One lesson at a time: beginning another makes the last one stale."""
-
     name = "rules"
     policy = "asking"
 
     def __init__(
-        self, domain: Domain, seed: int, scenes: Sequence[Scene] | None = None, strategy: Strategy = "learned"
-    ):
+        self,
+        domain: Domain,
+        seed: int,
+        scenes: Sequence[Scene] | None = None,
+        strategy: Strategy = "learned",
+        settings: Settings | None = None,
+    ) -> None:
         self._domain, self.seed, self._scenes, self.strategy = domain, seed, scenes, strategy
-        self._prepared: tuple[Space, Arrangements] | None = None
+        self._settings = settings or Settings()
+        self._prepared: tuple[Supply, Catalogue] | None = None
 
-    def prepare(self, progress: Progress) -> tuple[Space, Arrangements]:
+    def prepare(self, progress: Progress) -> tuple[Supply, Catalogue]:
+        """What all its lessons share."""
         if self._prepared is None:
-            pool = Pool(self._domain, self._scenes, progress=progress)
-            self._prepared = Space(pool, progress), Arrangements(pool)
+            supply = Supply(Vocabulary(self._domain), self._scenes, self._settings, progress)
+            self._prepared = supply, catalogue_for(supply.first, self._settings)
         return self._prepared
 
+    def _list_share(self, supply: Supply, recent: list[Concept]) -> float:
+        """A word is likelier to be a mere list in a small world, and from someone whose other words are."""
+        settings, scenes = self._settings, supply.given or supply.first.scenes
+        exhausted = supply.given is not None or supply.repeats_itself
+        small = exhausted and len(scenes) == len({scene.state for scene in scenes}) <= settings.small_world
+        usual = settings.lists_in_small_world if small else settings.lists_elsewhere
+        lists = sum(concept.rule is None for concept in recent)
+        return (usual * settings.list_habit + lists) / (settings.list_habit + len(recent))
+
     def lesson(self, store: Store, word: str, known: Concept | None, table: Scene, progress: Progress) -> RuleLesson:
-        space, arrangements = self.prepare(progress)
-        domain = self._domain
-        recent = [concept for concept in store.words.recent(domain.name, MAX_KNOWN) if concept.word != word]
+        (supply, catalogue), domain, settings = self.prepare(progress), self._domain, self._settings
+        recent = [concept for concept in store.words.recent(domain.name, settings.known_words) if concept.word != word]
         words = [
             c
             for c in recent
-            if (c.rule or c.instances) and c.reusable and space.pool.covers(c.meaning) and c.fits(domain)
+            if (c.rule or c.instances) and c.reusable and supply.vocabulary.covers(c.meaning) and c.fits(domain)
         ]
-        # A word is likelier to be a mere list in a small world, and from someone whose other words are.
-        lists = (0.3 if len(arrangements) <= _FEW_ARRANGEMENTS and len(arrangements) == space.scenes else 0.01) * 2
-        list_share = (lists + sum(concept.rule is None for concept in recent)) / (2.5 + len(recent))
-        questioner = Questioner(space, words, self.strategy)
-        belief = Belief(space, arrangements, questioner.known, list_share)
+        prior = Prior(catalogue, supply.vocabulary.several_rules, self._list_share(supply, recent), settings)
+        prior.build_on([concept.as_known() for concept in words])
+        inquiry = Inquiry(prior, Pool(supply, settings), settings, self.seed, progress)
         user = frozenset({f"user({quoted(store.user)})"})
-        asker = Asker(user, random.Random(self.seed), store.policies.load(domain.name, self.policy))
-        return RuleLesson(word, known, table, belief, questioner, asker, self.seed)
+        asker = Asker(settings.asking, user, random.Random(self.seed), store.policies.load(domain.name, self.policy))
+        return RuleLesson(word, known, table, inquiry, Questioner(inquiry, words, asker, self.strategy), self.seed)

@@ -1,26 +1,30 @@
 """Sets of scenes as rows of 64-bit words."""
 
+from typing import Any
+
 import numpy as np
 import numpy.typing as npt
 
 from kb.rules.features import Bools
 
 Bits = npt.NDArray[np.uint64]
-Floats = npt.NDArray[np.float64]
+Floats = npt.NDArray[np.floating[Any]]
 Ints = npt.NDArray[np.int64]
-
-# A teacher may well overlook exceptions this rare, so neither answer to "must it always ...?" counts against a rule.
-RARE_EXCEPTIONS = 0.012
-SAME_AT = 0.985
 
 
 def packed(truth: Bools) -> Bits:
-    padding = [(0, 0)] * (truth.ndim - 1) + [(0, -truth.shape[-1] % 64)]
-    return np.ascontiguousarray(np.packbits(np.pad(truth, padding), axis=-1, bitorder="little")).view(np.uint64)
+    octets = np.packbits(truth, axis=-1, bitorder="little")
+    words = np.zeros((*truth.shape[:-1], -(-truth.shape[-1] // 64)), np.uint64)
+    words.view(np.uint8)[..., : octets.shape[-1]] = octets
+    return words
 
 
 def unpacked(bits: Bits, scenes: int) -> Bools:
     return np.unpackbits(np.ascontiguousarray(bits).view(np.uint8), axis=-1, count=scenes, bitorder="little").view(bool)
+
+
+def occupied(bits: Bits) -> Bools:
+    return np.asarray(bits.any(axis=-1))
 
 
 def sizes(bits: Bits) -> Ints:
@@ -32,19 +36,25 @@ def column(bits: Bits, scene: int) -> Bools:
 
 
 def fingerprints(bits: Bits) -> Bits:
-    multipliers = np.random.default_rng(0).integers(2**64, size=bits.shape[-1], dtype=np.uint64) | np.uint64(1)
-    return np.asarray((bits ^ bits >> np.uint64(29)) @ multipliers)
+    return np.asarray((bits ^ bits >> np.uint64(29)) @ odd_numbers(bits.shape[-1]))
 
 
-def chance_of_yes(exceptions: Ints, members: Ints) -> Floats:
-    """What a truthful teacher says to "must it always ...?", given how many members break it."""
-    return np.where(exceptions == 0, 1.0, np.where(exceptions <= RARE_EXCEPTIONS * members, 0.5, 0.0))
+def totals(groups: Ints, weights: Floats, count: int) -> Floats:
+    """The sum of the weights in each group."""
+    return np.bincount(groups, weights, count).astype(float)
 
 
-def alike(bits: Bits, truth: Bits, scenes: int) -> Bools:
-    """Which rows differ so little from `truth` that they count as the same meaning."""
-    members = sizes(bits)
-    missed, extra = sizes(bits & ~truth), sizes(truth & ~bits)
-    accuracy = 1 - (missed / np.maximum(members, 1) + extra / np.maximum(scenes - members, 1)) / 2
-    # Balanced accuracy alone would overlook a stray member of a very small set.
-    return np.asarray((accuracy >= SAME_AT) & (extra <= members / 8))
+def odd_numbers(count: int) -> Bits:
+    """Fixed and random, for hashing."""
+    return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64) | np.uint64(1)
+
+
+def merged(bits: Bits, ranking: Floats) -> tuple[Ints, Ints]:
+    """Groups equal rows: the best-ranked row of each group, and each row's group. Empty rows stay apart."""
+    marks = np.where(bits.any(axis=1), fingerprints(bits), odd_numbers(len(bits)))
+    order = np.argsort(-ranking, kind="stable")
+    _, first, group = np.unique(marks[order], return_index=True, return_inverse=True)
+    # Groups are numbered by rank, so that nothing depends on the hash.
+    ranks, groups = np.argsort(np.argsort(first)), np.empty(len(bits), np.int64)
+    groups[order] = ranks[group]
+    return order[np.sort(first)], groups

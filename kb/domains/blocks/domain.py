@@ -4,17 +4,20 @@ import random
 from collections.abc import Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from kb.core.errors import InputError
 from kb.core.pictures import Picture
 from kb.core.scenes import Scene, State
-from kb.core.terms import Term, arguments_of, as_facts, firsts, parts, term
+from kb.core.terms import Term, arguments_of, as_facts, firsts, parts, term, unquoted
+from kb.core.text import fold
 from kb.domains.blocks import drawing, pddl, sketching, towers
 from kb.solver.program import Program
-from kb.solver.running import search
+from kb.solver.running import search, showing
 from kb.world.domain import Domain
+from kb.world.scene_search import SceneSpace
 
 FOLDER = Path(__file__).parent
 DEFAULT_SIZE = 4
@@ -24,8 +27,10 @@ MAX_COLOURS = 8
 
 class Blocks(Domain):
     json_is_always_valid = True
+    optional_inputs = frozenset({("place", 2)})
 
     def __init__(self, program: Program, size: int | None, colours: Sequence[str], own_rules_only: bool) -> None:
+        self.own_rules_only = own_rules_only
         self.shape_of = towers.shape_of if own_rules_only else None
         self._size = DEFAULT_SIZE if size is None else size
         if not 2 <= self._size <= towers.MAX_BLOCKS:
@@ -41,7 +46,24 @@ class Blocks(Domain):
     def fixed(self) -> frozenset[Term]:
         names = towers.NAMES[: self._size]
         colours = {name: self._palette[at % len(self._palette)] for at, name in enumerate(names)}
-        return towers.scene_of([names], colours).fixed
+        fixed = towers.scene_of([names], colours).fixed
+        # Past z, the names would not stand in the order in which they were given.
+        return fixed if names == sorted(names) else fixed.union(towers.places(names))
+
+    @cached_property
+    def scene_space(self) -> SceneSpace:
+        names = towers.NAMES[: sketching.MAX_SKETCH]
+        facts = [term("_first", names[0]), *(term("_after", b, a) for a, b in pairwise(names))]
+        facts += [term("palette", colour) for colour in self._palette]
+        choices = [term("block", name) for name in names] + [term("on", b, a) for a, b in pairwise(names)]
+        choices += [term("colour", name, colour) for name in names for colour in sorted(self._palette)]
+        program = (FOLDER / "searching" / "scenes.lp").read_text(encoding="utf-8") + as_facts(facts)
+        return SceneSpace(program + showing("block/1", "colour/2", "on/2"), choices, _in_reading_order, _scene_of_atoms)
+
+    def unfamiliar(self, scene: Scene) -> str | None:
+        if strange := sorted(set(towers.colours_of(scene).values()) - set(self._palette)):
+            return f"the colour {unquoted(strange[0])} is not in the palette; give it with --colours"
+        return None
 
     def sketches(self, count: int, seed: int) -> list[Scene]:
         rng = random.Random(seed)
@@ -86,3 +108,30 @@ class Blocks(Domain):
         return [
             term("stack", b, targets[b] if event == "arrive" else "table") for event, (b,) in events
         ], found.finished
+
+
+def palette_for(named: Sequence[str], shown: Sequence[Scene], examples: Sequence[Scene]) -> tuple[str, ...]:
+    """The colours to teach with: those that were named, and any in the scenes. Empty means the default."""
+    in_shown, in_examples = (
+        {unquoted(colour) for scene in scenes for colour in towers.colours_of(scene).values()}
+        for scenes in (shown, examples)
+    )
+    chosen = set(map(fold, named)) | in_shown
+    if not shown and in_examples <= (chosen or set(DEFAULT_COLOURS)):
+        return tuple(named)
+    # A few examples need not show every colour, so they add to the default unless they are as varied.
+    if not chosen and not shown and len(in_examples) < len(DEFAULT_COLOURS):
+        chosen = set(DEFAULT_COLOURS)
+    return tuple(sorted(chosen | in_examples))
+
+
+def _in_reading_order(scene: Scene) -> frozenset[Term]:
+    stacks, colours = towers.towers_of(scene), towers.colours_of(scene)
+    names = dict(zip((block for tower in stacks for block in tower), towers.NAMES, strict=False))
+    renamed = [[names[block] for block in tower] for tower in stacks]
+    return towers.scene_of(renamed, {names[block]: colour for block, colour in colours.items()}).facts
+
+
+def _scene_of_atoms(atoms: frozenset[Term]) -> Scene:
+    state = frozenset(atom for atom in atoms if atom.startswith("on("))
+    return Scene(atoms - state, state)

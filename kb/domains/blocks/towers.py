@@ -5,7 +5,7 @@ from typing import Any
 
 from kb.core.errors import InputError
 from kb.core.scenes import Scene, State
-from kb.core.terms import Term, arguments_of, named, natural_order, parts, unquoted
+from kb.core.terms import Term, arguments_of, named, parts, solver_order, unquoted
 from kb.world.symmetry import Shape
 
 MAX_BLOCKS = 50
@@ -20,8 +20,16 @@ def state_of(towers: Iterable[Sequence[Term]]) -> State:
 
 
 def scene_of(towers: Towers, colours: Mapping[Term, Term]) -> Scene:
-    blocks = [f"block({block})" for tower in towers for block in tower]
-    return Scene(frozenset([*blocks, *(f"colour({b},{colour})" for b, colour in colours.items())]), state_of(towers))
+    """Towers that already stand in the order of their bases' names need no place."""
+    fixed = [f"block({block})" for tower in towers for block in tower]
+    fixed += [f"colour({block},{colour})" for block, colour in colours.items()]
+    if (bases := [tower[0] for tower in towers]) != sorted(bases, key=solver_order):
+        fixed += places(bases)
+    return Scene(frozenset(fixed), state_of(towers))
+
+
+def places(bases: Iterable[Term]) -> list[Term]:
+    return [f"place({base},{number})" for number, base in enumerate(bases, 1)]
 
 
 def _stacks(state: State) -> Towers:
@@ -38,8 +46,13 @@ def _stacks(state: State) -> Towers:
 
 
 def towers_of(scene: Scene) -> Towers:
-    """Bottom first, in the order of their bases' names."""
-    return sorted(_stacks(scene.state), key=lambda tower: natural_order(tower[0]))
+    """From left to right, each bottom first. order.lp says the same in ASP."""
+    placed = {pair[0]: pair[1] for pair in arguments_of(scene.fixed, "place")}
+
+    def rank(tower: list[Term]) -> tuple[object, ...]:
+        return tower[0] not in placed, solver_order(placed.get(tower[0], "0")), solver_order(tower[0])
+
+    return sorted(_stacks(scene.state), key=rank)
 
 
 def shape_of(state: State) -> Shape:

@@ -1,13 +1,15 @@
 % How features are said, and how readily people use them. A weight is shared by all features of one name.
 % In:  palette(C), nameable(B).
-% Out: kind/4, property/4, number/4, compared/4, extremes/5, quantifier/2, qualifier/2, keyword/2.
+% Out: kind/4, property/4, number/4, compared/4, extremes/5, pairing/5, quantifier/2, qualifier/2, keyword/2.
 
-kind(tower, 78, "tower", "towers").
-kind(block, 18, "block", "blocks").
-kind(scene, 4, "", "").
+kind(tower, 160, "tower", "towers").
+kind(block, 28, "block", "blocks").
+kind(layer, 3, "layer", "layers").
+kind(scene, 8, "", "").
 
 quantifier(some,60; none,8; every,9).
 qualifier(height,3; coloured,2).
+qualifier((leftmostTower; rightmostTower; secondTower; middleTower; bottomLayer; secondLayer; topLayer), 8).
 
 pair(C,D) :- palette(C), palette(D).
 
@@ -46,7 +48,28 @@ compared(tower, height, 10, "height").
 compared(tower, baseColour, 12, "base colour").
 compared(tower, topColour, 8, "top colour").
 compared(tower, secondColour, 2, "colour of second block").
+compared(tower, blocks(C), 1, ("number of ", C, " blocks")) :- palette(C).
+compared(tower, colours, 1, "number of colours").
+compared(tower, colourSequence, 1, "sequence of colours").
 extremes(tower, height, 14, "is the tallest (or tied for it)", "is the shortest (or tied for it)").
+
+property(tower, leftmostTower, 4, "is the leftmost tower").
+property(tower, rightmostTower, 4, "is the rightmost tower").
+property(tower, secondTower, 1, "is the second tower from the left").
+property(tower, middleTower, 1, "is the middle tower").
+property(tower, endTower, 3, "is at an end").
+pairing(tower, neighbour, 10, "a neighbour", "each neighbour").
+pairing(tower, rightNeighbour, 10, "a right neighbour", "its right neighbour").
+pairing(tower, leftNeighbour, 5, "a left neighbour", "its left neighbour").
+pairing(tower, furtherRight, 5, "a tower to its right", "each tower to its right").
+pairing(tower, mirrorImage, 4, "its mirror image", "its mirror image").
+
+number(layer, layerColours, 30, "has # colour(s)").
+number(layer, layerBlocks(C), 20, ("has # ", C, " block(s)")) :- palette(C).
+property(layer, layerOnly(C), 12, ("is all ", C)) :- palette(C).
+property(layer, bottomLayer, 1, "is the bottom layer").
+property(layer, secondLayer, 1, "is the second layer").
+property(layer, topLayer, 1, "is the top layer").
 
 property(block, coloured(C), 100, ("is ", C)) :- palette(C).
 property(block, grounded, 10, "is on the table").
@@ -62,12 +85,19 @@ property(block, betweenTwins, 3, "is between two blocks of one colour").
 property(block, touchesOwn, 2, "touches its own colour").
 property(block, underOther, 2, "is directly under another colour").
 property(block, onOther, 2, "is directly on another colour").
+property(block, besideOwn, 1, "is side by side with its own colour").
+property(block, beside(C), 2, ("is side by side with ", C)) :- palette(C).
 number(block, towerHeight, 4, "is in a tower of # block(s)").
 compared(block, colour, 3, "colour").
 
 number(scene, palette, 25, "the scene has # colour(s)").
 number(scene, baseColours, 6, "the bases have # colour(s)").
 number(scene, topColours, 6, "the tops have # colour(s)").
+property(scene, outline(hill), 20, "the heights rise to one peak and then fall").
+property(scene, outline(valley), 20, "the heights fall to one low point and then rise").
+property(scene, outline(zigzag), 20, "the heights go up and down by turns").
+property(scene, outline(hollowless), 20, "the heights never fall and later rise").
+property(scene, outline(humpless), 20, "the heights never rise and later fall").
 property(scene, on(B,P), 40, (B, " is on ", P)) :- nameable(B), nameable(P), B != P.
 property(scene, on(B,table), 40, (B, " is on the table")) :- nameable(B).
 property(scene, clear(B), 10, (B, " is on top")) :- nameable(B).
@@ -78,4 +108,5 @@ keyword(height, ("height"; "high"; "tall"; "short"; "low"; "size"; "flat")).
 keyword(base, ("bottom"; "ground"; "foot")).
 keyword((blocks; top; base; only; both; just; stacked; above; touching; coloured), "colour").
 keyword((stacked; above; run; touching), "order").
+keyword((leftmostTower; rightmostTower; neighbour; rightNeighbour; leftNeighbour; furtherRight; outline), "position").
 keyword((on; clear; higher), ("name"; "letter")).

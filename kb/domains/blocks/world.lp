@@ -1,8 +1,8 @@
 % The blocks world: its scenes and moves.
-% In:  block(B), colour(B,C), on(B,Place).
+% In:  block(B), colour(B,C), on(B,Place), and perhaps place(Base,N): see order.lp.
 % Out: option/2, invalid/1, action/2, possible/1, initiates/2, excuse/2, alias/2.
 
-#show block/1. #show colour/2. #show on/2.
+#show block/1. #show colour/2. #show on/2. #show place/2.
 
 place(table).
 place(B) :- block(B).

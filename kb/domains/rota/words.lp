@@ -7,6 +7,7 @@ kind(scene, 24, "", "").
 
 % A good rota is mostly about what must hold for everyone, or for no one.
 quantifier(some,6; none,40; every,40).
+severalRules(30).
 qualifier(is,4; kind,3; takenBy,3).
 
 property(person, is(A,V), 12, ("is ", L)) :- called(A,V,L).

@@ -5,6 +5,7 @@ kind(guest, 20, "guest", "guests").
 kind(scene, 25, "", "").
 
 quantifier(some,10; none,30; every,40).
+severalRules(25).
 qualifier(is,3).
 
 attribute(A) :- trait(_,A,_).

@@ -1,0 +1,1 @@
+"""Model-written meanings, in plain Python that owes nothing to the rule language."""

@@ -1,0 +1,52 @@
+"""What the learner needs of a family of clauses."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from chatbot.learners.rules.bits import Floats, Ints
+from kb.rules.features import Bools
+from kb.rules.forms import Rule
+from kb.rules.judge import Judge
+
+# Flags for what a piece of a rule mentions, from its English and the terms of its features.
+Marker = Callable[[str, set[str]], int]
+
+
+class Priors(NamedTuple):
+    alone: Floats  # the chance of being the whole meaning
+    as_part: Floats  # and of being any one part of a join
+
+
+class Source:
+    """It numbers its clauses as it likes, and is always given those numbers in ascending order."""
+
+    listed: Ints  # the clauses that are always considered
+    expected = False  # whether its clauses come from the teacher, so that being rare is no mark against them
+
+    def priors(self, clauses: Ints) -> Priors:
+        raise NotImplementedError
+
+    def measure(self, judge: Judge) -> np.ndarray:
+        """All that `truth` needs to know of some scenes, which are the last axis."""
+        raise NotImplementedError
+
+    def truth(self, measured: np.ndarray, clauses: Ints) -> Bools:
+        """By clause and scene."""
+        raise NotImplementedError
+
+    def rule(self, clause: int) -> Rule:
+        raise NotImplementedError
+
+    def marks(self, clauses: Ints, marker: Marker) -> Ints:
+        """For each clause, the flags of all its pieces."""
+        raise NotImplementedError
+
+    def edits(self, clause: int) -> Ints:
+        """Clauses one change away, which may be too rare to be listed."""
+        return np.zeros(0, np.int64)
+
+    def loosened(self, clause: int) -> Ints:
+        """Simpler clauses that it suggests asking about."""
+        return np.zeros(0, np.int64)

@@ -1,0 +1,59 @@
+"""What the rule learner says between its questions."""
+
+from collections.abc import Sequence
+
+from chatbot.learners.rules.belief.evidence import Answer
+from kb.core.scenes import Scene
+from kb.core.text import counted, listed
+from sessions.protocol.acts import Act, Exemplified, Hinted, Proposed, Rejected
+from sessions.protocol.events import Event, Note
+
+MOST_NAMED = 5
+OFFER = "Say /again, and I ask again."
+
+
+def acknowledgement(act: Act) -> list[Event]:
+    match act:
+        case Hinted(words, relevant):
+            return [Note(f"I took that as a hint to {'look at' if relevant else 'ignore'}: {listed(list(words))}.")]
+        case Proposed(rule):
+            return [Note(f"I took that as: {rule.english()}. Some of your answers disagree, so let me check.")]
+        case Rejected():
+            return [Note("Then let me ask some more.")]
+        case Exemplified(scenes, source):
+            examples = counted(len(scenes), "example")
+            return [Note(f"I have {examples} from {source}." if source else f"I have {examples}.")]
+        case _:
+            return []
+
+
+def _named(answer: Answer) -> str:
+    if not answer.number:
+        return answer.origin
+    said = "yes" if answer.yes else "no"
+    if isinstance(answer.subject, Scene):
+        return f"answer {answer.number} ({said} to a scene)"
+    return f"answer {answer.number} ({said} to: {answer.subject.english()})"
+
+
+def _all_named(answers: Sequence[Answer]) -> str:
+    names = list(map(_named, answers[:MOST_NAMED]))
+    return listed([*names, f"{len(answers) - MOST_NAMED} more"] if len(answers) > MOST_NAMED else names)
+
+
+def clash(answer: Answer, others: Sequence[Answer]) -> Note:
+    return Note(f"These cannot all be right: {_all_named([*others, answer])}. {OFFER}")
+
+
+def doubts(answers: Sequence[Answer]) -> list[Event]:
+    return [Note(f"I doubt {_all_named(answers)}: the rest disagree. {OFFER}")] if answers else []
+
+
+def nearest_rule(text: str, against: Sequence[Answer]) -> Note:
+    if not against:
+        return Note(f"My best guess was that {text}, but I could not confirm it.")
+    return Note(f"The nearest was that {text}, which goes against {_all_named(against)}. {OFFER}")
+
+
+def repetition(earlier: Answer) -> Note:
+    return Note(f"I ask again, to be sure of {_named(earlier)}.")

@@ -1,0 +1,36 @@
+"""Choosing a few of many weighted things."""
+
+import numpy as np
+
+from chatbot.learners.rules.bits import Floats, Ints
+
+
+def largest(scores: Floats, count: int) -> Ints:
+    """The best first. A score of minus infinity is never chosen."""
+    top = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    top = top[np.lexsort((top, -scores[top]))]
+    return np.asarray(top[scores[top] > -np.inf])
+
+
+def representatives(weights: Floats, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """The heaviest, and a systematic sample of the rest. With each comes how many like it it stands for."""
+    heavy = largest(weights, count * 3 // 5)
+    heavy, rest = heavy[weights[heavy] > 0], weights.astype(np.float64)
+    rest[heavy] = 0
+    running, draws = np.cumsum(rest), count - len(heavy)
+    if not len(running) or running[-1] <= 0:
+        return heavy, np.ones(len(heavy))
+    step = running[-1] / draws
+    drawn = np.unique(np.searchsorted(running, (np.arange(draws) + rng.uniform(0.001, 0.999)) * step))
+    return np.concatenate([heavy, drawn]), np.concatenate([np.ones(len(heavy)), np.maximum(step / rest[drawn], 1)])
+
+
+def relative(logs: Floats) -> Floats:
+    """Weights from their logarithms, scaled so that the largest is 1."""
+    top = logs.max(initial=-np.inf)
+    return np.exp(logs - top) if top > -np.inf else np.zeros(len(logs))
+
+
+def logarithm(weights: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(weights)

@@ -1,0 +1,60 @@
+"""Some scenes, with all the features that their domain declares."""
+
+import json
+from collections.abc import Sequence
+
+import numpy as np
+
+from kb.core.cache import Arrays, cached, digest, package_digest
+from kb.core.progress import Progress, quietly
+from kb.core.scenes import Scene
+from kb.rules.features import Bools, FeatureTable, compute_features
+from kb.rules.forms import Rule
+from kb.rules.judge import Judge
+from kb.rules.vocabulary import Vocabulary
+
+
+class Sample:
+    def __init__(self, vocabulary: Vocabulary, scenes: Sequence[Scene], features: Arrays) -> None:
+        self.vocabulary, self.domain, self.scenes = vocabulary, vocabulary.domain, scenes
+        self.judge = Judge(FeatureTable(scenes, features))
+
+    @staticmethod
+    def of(vocabulary: Vocabulary, scenes: Sequence[Scene], progress: Progress = quietly) -> "Sample":
+        return Sample(vocabulary, scenes, _features(vocabulary, scenes, progress))
+
+    @staticmethod
+    def given(vocabulary: Vocabulary, scenes: Sequence[Scene], progress: Progress = quietly) -> "Sample":
+        """As `of`, for scenes that will come again, and so are worth caching."""
+        features = cached(_key(vocabulary, _as_text(scenes)), lambda: _features(vocabulary, scenes, progress))
+        return Sample(vocabulary, scenes, features)
+
+    @staticmethod
+    def sketched(vocabulary: Vocabulary, count: int, seed: int, progress: Progress = quietly) -> "Sample":
+        def compute() -> Arrays:
+            progress("Sketching scenes", 0)
+            scenes = list(dict.fromkeys(vocabulary.domain.sketches(count, seed)))
+            text = np.frombuffer(_as_text(scenes).encode(), np.uint8)
+            return _features(vocabulary, scenes, progress) | {"scenes": text}
+
+        arrays = cached(_key(vocabulary, f"{count} {seed}"), compute)
+        scenes = [Scene(frozenset(fixed), frozenset(state)) for fixed, state in json.loads(arrays["scenes"].tobytes())]
+        return Sample(vocabulary, scenes, arrays)
+
+    def holds(self, rule: Rule) -> Bools:
+        """Even for a rule whose features are outside today's vocabulary."""
+        return rule.holds(self.judge if self.vocabulary.covers(rule) else Judge.of(self.domain, self.scenes, rule))
+
+
+def _features(vocabulary: Vocabulary, scenes: Sequence[Scene], progress: Progress) -> Arrays:
+    kinds = {kind.term for kind in vocabulary.kinds}
+    return compute_features(vocabulary.domain, scenes, kinds, vocabulary.features, progress)
+
+
+def _key(vocabulary: Vocabulary, scenes: str) -> str:
+    domain = vocabulary.domain
+    return f"sample-{digest(package_digest(), domain.program.text(), str(domain.spellings), scenes)}"
+
+
+def _as_text(scenes: Sequence[Scene]) -> str:
+    return json.dumps([[sorted(scene.fixed), sorted(scene.state)] for scene in scenes], separators=(",", ":"))

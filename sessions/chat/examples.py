@@ -1,0 +1,25 @@
+"""Scenes that a person already has, as an act."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kb.core.errors import InputError
+from kb.core.scenes import Scene
+from kb.files.scenes import read_scenes
+from kb.world.domain import Domain
+from sessions.protocol.acts import Exemplified
+
+MAX_EXAMPLES = 2000  # in one file or list
+
+
+def read_examples(domain: Domain, path: Path) -> Exemplified:
+    return as_examples(domain, read_scenes(domain, path, MAX_EXAMPLES), path.name, str(path))
+
+
+def as_examples(domain: Domain, scenes: Sequence[Scene], name: str, where: str) -> Exemplified:
+    if len(scenes) > MAX_EXAMPLES:
+        raise InputError(f"{where} holds more than the limit of {MAX_EXAMPLES:,} scenes.")
+    for number, scene in enumerate(scenes, 1):
+        if problem := domain.unfamiliar(scene):
+            raise InputError(f"{where}, scene {number}: {problem}.")
+    return Exemplified(tuple(scenes), name)

@@ -1,0 +1,35 @@
+"""Reading what a teacher says of the meaning itself: a whole rule, a correction to the agent's, or a hint."""
+
+import re
+from collections.abc import Callable
+
+from kb.core.text import fold
+from kb.rules.forms import Rule
+from sessions.language.descriptions import Reader
+from sessions.language.hints import read_hint
+from sessions.protocol.acts import Act, Proposed, Revisited
+
+_CORRECTION = re.compile(r"(?:no\W+)?(?:it'?s |i mean |make it )?(.+?),? (?:not|instead of|rather than) (.+)")
+_REVERSED_CORRECTION = re.compile(r"(?:no\W+)?not (.+?)(?:,| but|, but) (.+)")
+_PREAMBLE = re.compile(r"^(no )?(it means|i mean|the rule is|actually)\W+(that )?")
+_AGAIN = re.compile(r"(please )?(ask( me)?( them| those| it)? )?again( please)?")
+
+
+def read_statement(
+    text: str, reader: Reader, conclusion: Rule | None, favourite: Rule | None, same: Callable[[Rule, Rule], bool]
+) -> Act | None:
+    """A rule replaces the agent's `conclusion`, and a correction edits that or its `favourite`."""
+    plain = _PREAMBLE.sub("", fold(text)).strip(".!")
+    if _AGAIN.fullmatch(plain):
+        return Revisited()
+    if len(text.split()) < 2:
+        return None
+    # "a on b" is a move; only "a is on b" states a rule.
+    states_a_rule = len(plain.split()) > 2 and (reader.names_a_kind(plain) or re.search(r"\b(is|has)\b", plain))
+    if states_a_rule and (rule := reader.rule(plain)):
+        return Proposed(rule, conclusion if conclusion and not same(rule, conclusion) else None)
+    backward, forward = _REVERSED_CORRECTION.fullmatch(plain), _CORRECTION.fullmatch(plain)
+    sides = (backward[2], backward[1]) if backward else (forward[1], forward[2]) if forward else None
+    if sides and (current := conclusion or favourite) and (rule := reader.corrected(current, *sides)):
+        return Proposed(rule, None if same(rule, current) else current)
+    return read_hint(plain, reader.vocabulary)
