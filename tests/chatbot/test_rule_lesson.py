@@ -46,7 +46,7 @@ def test_it_survives_a_wrong_answer_and_names_it(chat, sample):
         session, session.start("wug"), lambda q: {"yes": "no", "no": "yes"}[user(q)] if next(count) == 3 else user(q)
     )
     assert only(Learned, events)[0].text == "some tower has at least 3 blocks"
-    assert "I doubt answer 3 " in notes(events)
+    assert "I ask again, to be sure of answer 3 " in notes(events)
 
 
 def test_dont_know_changes_no_weight(chat):

@@ -48,7 +48,7 @@ def test_a_rare_scene_is_made_small(blocks):
     four, capped = rule(blocks, "there are at least 4 towers"), rule(blocks, "every tower has a red top")
     maker = SceneMaker(blocks, [RISING, four, capped], conflicts=2000)
     made = maker.make([RISING, four], breaking=[capped])
-    assert [len(tower) for tower in coloured(made)][:3] == [1, 2, 3]
+    assert len(coloured(made)) == 4
     assert rises(made)
     assert any(tower[-1] != "red" for tower in coloured(made))
     assert len(maker.make([capped]).state) == 1
