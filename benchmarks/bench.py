@@ -28,6 +28,7 @@ class Case:
     judge: object  # from scenes to verdicts
     experience: object  # the Sample over which "must it always ...?" is answered
     unseen: list
+    sentence: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Bench:
         verdicts = Judge.of(self.domain, case.unseen, rule).holds(rule)
         return balanced_accuracy(case.judge(case.unseen), verdicts) >= LEARNED_AT
 
-    def lesson(self, case, seed, store=None, word="wug", strategy="learned", example=False, watch=None, **faults):
+    def lesson(
+        self, case, seed, store=None, word="wug", strategy="learned", example=False, watch=None, means=None, **faults
+    ):
         teacher = Teacher(case.judge, case.experience, Script(word, **faults), random.Random(seed))
         waits, answered = [], None
 
@@ -61,6 +64,8 @@ class Bench:
 
         self.agent.seed, self.agent.strategy = seed, strategy
         session = open_session(store or Store(Database(None)), self.domain, self.setup, self.agent, seed, self.given)
+        if means:
+            session.describe(means)
         if example:
             scenes = case.experience.scenes
             members = [scene for scene, fits in zip(scenes, case.judge(scenes), strict=True) if fits]
@@ -68,14 +73,16 @@ class Bench:
         concept, questions = teach(session, word, timed, watch and (lambda event: watch(session, event)))
         return Outcome(self.grade(case, concept.meaning), questions, concept.confidence, concept.text, waits)
 
-    def report(self, label, cases, seeds=1, show=False, **settings):
-        outcomes = []
-        for name, case in cases.items():
+    def report(self, label, cases, seeds=1, show=False, say=None, **settings):
+        outcomes, sentences = [], [case.sentence for case in cases.values()]
+        for at, (name, case) in enumerate(cases.items()):
+            if say:
+                settings["means"] = sentences[at if say == "own" else at - 1]
             for _ in range(seeds):
                 outcomes.append(last := self.lesson(case, len(outcomes), **settings))
                 if show:
                     verdict = "ok" if last.learned else "MISSED"
-                    print(f"  {verdict} {last.questions} {last.confidence}: {name} -> {last.text}")
+                    print(f"  {verdict} {last.questions} {last.confidence}: {name} -> {last.text}", flush=True)
         waits = [wait for each in outcomes for wait in each.waits] or [0]
         print(
             f"{label}: {np.mean([each.learned for each in outcomes]):.1%} learned, "
@@ -119,9 +126,11 @@ class WorldBench(Bench):
         scenes = [*list(members.values())[:900], *near, *[scene for scene in self._drawn if not meaning(scene)][:450]]
         return rng.sample(scenes, len(scenes))
 
-    def case(self, meaning, hard=False):
+    def case(self, meaning, hard=False, sentence=""):
         experience, unseen = self._split(self._hard_scenes(meaning)) if hard else self._usual()
-        return Case(lambda scenes: [bool(meaning(self._plain(scene))) for scene in scenes], experience, unseen)
+        return Case(
+            lambda scenes: [bool(meaning(self._plain(scene))) for scene in scenes], experience, unseen, sentence
+        )
 
     def cases(self, meanings, hard=False):
-        return {name: self.case(meaning, hard) for name, meaning in meanings.items()}
+        return {name: self.case(meaning, hard, name) for name, meaning in meanings.items()}

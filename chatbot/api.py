@@ -91,14 +91,26 @@ class KnowledgeBase:
         scenes = [checked_scene(self._domain, item) for item in items if not isinstance(item, str | PathLike)]
         return [*files, as_examples(self._domain, scenes, "", "examples")] if scenes else [*files]
 
-    def _teach(self, word: str, teacher: Callable[[Question], Answer], seed: int, examples: Examples) -> Word:
+    def _teach(
+        self, word: str, teacher: Callable[[Question], Answer], seed: int, examples: Examples, means: str | None
+    ) -> Word:
         self._agent.seed = seed
         session = open_session(self._store, self._domain, self._setup, self._agent, seed)
         session.opening += self._examples(examples)
+        if means is not None:
+            if not isinstance(means, str):
+                raise InputError(f"means is text, not {type(means).__name__}.")
+            session.describe(means)
         return self._word(teach(session, word, teacher)[0])
 
     def teach(
-        self, word: str, teacher: Callable[[Ask], bool | Answer | None], *, seed: int = 0, examples: Examples = ()
+        self,
+        word: str,
+        teacher: Callable[[Ask], bool | Answer | None],
+        *,
+        seed: int = 0,
+        examples: Examples = (),
+        means: str | None = None,
     ) -> Word:
         """`teacher` answers each question with True, False, or None for "don't know"."""
 
@@ -112,10 +124,16 @@ class KnowledgeBase:
                 raise InputError(f"A teacher returns True, False, None or one of {', '.join(SPOKEN)}, not {reply!r}.")
             return reply
 
-        return self._teach(word, answer, seed, examples)
+        return self._teach(word, answer, seed, examples, means)
 
     def teach_from(
-        self, word: str, judge: Callable[[SceneData], bool], *, seed: int = 0, examples: Examples = ()
+        self,
+        word: str,
+        judge: Callable[[SceneData], bool],
+        *,
+        seed: int = 0,
+        examples: Examples = (),
+        means: str | None = None,
     ) -> Word:
         """`judge` only says whether a scene is one. It is called on many, to answer "must it always ...?"."""
         teacher = Teacher(
@@ -124,7 +142,7 @@ class KnowledgeBase:
             Script(word),
             random.Random(seed),
         )
-        return self._teach(word, teacher, seed, examples)
+        return self._teach(word, teacher, seed, examples, means)
 
     def classify(self, word: str, scene: SceneData, *, sense: int | None = None) -> bool:
         return self.classify_all(word, [scene], sense=sense)[0]

@@ -10,7 +10,7 @@ from kb.domains.blocks.towers import colours_of, scene_of, towers_of
 from kb.rules.asp import basis
 from kb.rules.concepts import Concept
 from kb.rules.vocabulary import Vocabulary
-from sessions.language.descriptions import Reader
+from sessions.language.sentences.reader import Reader
 from sessions.protocol.events import Asked
 from sessions.teachers.meanings import Teacher, rule_meaning
 from sessions.teachers.script import Script

@@ -36,6 +36,7 @@ class Choices:
     colours: str | None
     scenes: Path | None
     examples: tuple[Path, ...]
+    means: str | None
     seed: int | None
     plain: bool
     describe: bool
@@ -50,14 +51,14 @@ class Choices:
     def check(self) -> None:
         simulating = self.simulate is not None
         for_simulations = ("episodes", "trials", "watch", "report", "name_free")
-        for name in ("word", "json", "examples") if simulating else for_simulations:
+        for name in ("word", "json", "examples", "means") if simulating else for_simulations:
             if getattr(self, name):
                 raise click.UsageError(
                     f"--{name.replace('_', '-')} {'does not go with' if simulating else 'needs'} --simulate."
                 )
         if self.json and (self.plain or self.describe):
             raise click.UsageError("--json does not go with --plain or --describe.")
-        for name in ("scenes", "examples"):
+        for name in ("scenes", "examples", "means"):
             if getattr(self, name) and self.learner not in (None, "rules"):
                 raise click.UsageError(f"--{name} needs --learner rules.")
         if self.watch and not _at_terminal():
@@ -96,6 +97,8 @@ def run(common: Common, choices: Choices) -> None:
     agent = agent_for(choices.learner or "rules", domain, seed, scenes)
     session = open_session(common.store(create=True), domain, setup, agent, seed, scenes, meter)
     session.opening += examples
+    if choices.means is not None:
+        session.describe(choices.means)
     if choices.json:
         from chatbot.ui.json_lines import run_json
 

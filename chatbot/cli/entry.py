@@ -25,6 +25,7 @@ OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 @click.option("--colours", metavar="A,B,C", help="The blocks' colours. Default: red,green,blue.")
 @click.option("--scenes", type=FILE, metavar="FILE", help="Show only these scenes.")
 @click.option("--examples", type=FILE, multiple=True, metavar="FILE", help="Scenes that fit the word. Can be repeated.")
+@click.option("--means", metavar="TEXT", help="What the word means, in your own words. It is taken as a hint.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Makes the run repeatable.")
 @click.option("--plain", is_flag=True, help="Chat line by line.")
 @click.option("--describe", is_flag=True, help="Like --plain, with scenes in sentences for screen readers.")

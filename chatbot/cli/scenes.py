@@ -23,7 +23,15 @@ def check(common: Common, word: str, scenes: Path, why: bool) -> None:
     domain = common.domain_for(store, [concept])
     given = read_scenes(domain, scenes)
     for scene, fits in zip(given, classify(domain, concept, given), strict=True):
-        print(("yes" if fits else "no") + (f": {' '.join(explain(domain, concept, scene))}" if why else ""))
+        verdict = "yes" if fits else "no"
+        if not why:
+            print(verdict)
+            continue
+        reasons = explain(domain, concept, scene)
+        print(f"{verdict}: {' '.join(reasons.lines)}", flush=True)
+        # Standard output keeps to one line a scene, for programs.
+        if reasons.marked:
+            click.echo(domain.as_text(scene, marked=reasons.marked), err=True)
 
 
 @click.command()

@@ -47,8 +47,8 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"move": move, "text": text, "scene": domain.scene_to_json(scene)}
         case ev.OnScreen(scene):
             return {"table": domain.scene_to_json(scene)}
-        case ev.Shown(caption, scene):
-            return {"show": caption, "scene": domain.scene_to_json(scene)}
+        case ev.Shown(caption, scene, marked):
+            return {"show": caption, "scene": domain.scene_to_json(scene)} | ({"marked": marked} if marked else {})
         case ev.Prompt(text):
             return {"prompt": text}
         case _:

@@ -1,6 +1,7 @@
 """Drawings as rows of spans, which every face can show in its own way."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from wcwidth import wcwidth
 
@@ -10,10 +11,24 @@ class Span:
     text: str
     colour: str = ""  # a colour's name; the text never depends on it
     thing: str = ""  # what a click on it names
+    about: tuple[str, ...] = ()  # the terms that it shows
 
 
 Row = tuple[Span, ...]
 Picture = tuple[Row, ...]
+
+
+def marking(picture: Picture, terms: Collection[str]) -> Picture:
+    """Sets off the spans about these terms with stars, in the room that they have."""
+
+    def marked(span: Span) -> Span:
+        if not any(each in terms for each in span.about):
+            return span
+        if span.text.startswith("["):
+            return replace(span, text=f"*{span.text[1:-1]}*")
+        return replace(span, text=padded(f"{span.text.rstrip()}*", width_of(span.text)))
+
+    return tuple(tuple(map(marked, row)) for row in picture) if terms else picture
 
 
 def as_text(picture: Picture) -> str:

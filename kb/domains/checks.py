@@ -12,6 +12,7 @@ from kb.core.errors import IrrlError, RuleError
 from kb.core.terms import arguments_of, firsts, is_number, parts
 from kb.domains.setup import Setup, build_domain
 from kb.domains.vetting import MEMORY_BYTES, REFUSED, WARNED
+from kb.rules.reasons import NAMING
 from kb.rules.vocabulary import ADVICE, DECLARATIONS, Vocabulary
 from kb.solver.program import THINGS_FILE, Program, keys
 from kb.solver.running import grounded
@@ -70,7 +71,7 @@ def _missing_predicates(domain: Domain, setup: Setup) -> Iterator[str]:
 def _idle_rules(domain: Domain, vocabulary: Vocabulary) -> Iterator[str]:
     """A misspelt head is no fault to clingo: the rule just does nothing."""
     program, ours = domain.program, shipped("events", "moves", "protocol", "rewards", "profiles")
-    asked_for = keys(*_NEEDED, *DECLARATIONS, *ADVICE, *_OF_A_SCENE.split(), *_OF_MOVES.split())
+    asked_for = keys(*_NEEDED, *DECLARATIONS, *ADVICE, *NAMING, *_OF_A_SCENE.split(), *_OF_MOVES.split())
     used = {key[:2] for key in asked_for} | (program + ours).reads | program.shown | _OPTIONAL
     for statement in (each for each in program.statements if each.where != THINGS_FILE):
         heads = {key[:2] for key in statement.defines}
@@ -111,7 +112,7 @@ def _trial(domain: Domain, setup: Setup) -> Iterator[str]:
         yield f"{setup.path}: no property/4 or number/4 is declared, so words can only count things."
     scene = domain.table(rng)
     for each in [scene, *domain.sketches(8, 0)]:
-        found = domain.query(each, _OF_A_SCENE)
+        found = domain.query(each, " ".join([_OF_A_SCENE, *NAMING]))
         values = [arguments[:2] for arguments in arguments_of(found, "value")]
         for thing, feature in {pair for pair in values if values.count(pair) > 1}:
             raise RuleError(f"{setup.path}: value({thing},{feature},_) has more than one value in one scene.")

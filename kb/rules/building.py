@@ -11,6 +11,7 @@ from kb.rules.clauses import OneOf
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule
 from kb.rules.judge import Judge
+from kb.rules.reasons import Explanation, explanation
 from kb.solver.running import Machine, showing
 from kb.world.domain import Domain
 from kb.world.physics import Physics
@@ -25,9 +26,9 @@ def classify(domain: Domain, concept: Concept, scenes: Sequence[Scene]) -> list[
     return [bool(verdict) for batch in batches for verdict in Judge.of(domain, batch, rule).holds(rule)]
 
 
-def explain(domain: Domain, concept: Concept, scene: Scene) -> list[str]:
+def explain(domain: Domain, concept: Concept, scene: Scene) -> Explanation:
     concept.require_fit(domain)
-    return concept.meaning.reasons(Judge.of(domain, [scene], concept.meaning))
+    return explanation(domain, concept.meaning, scene)
 
 
 def fitting_state(

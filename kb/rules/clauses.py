@@ -1,21 +1,32 @@
 """The clauses of a rule. Each class says what its clause means, where a scene breaks it, its ASP and its English."""
 
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 import numpy as np
 from msgspec.structs import replace
 
 from kb.core.records import GroundAtom, Record, Whole, pieces
-from kb.core.terms import Term, term
+from kb.core.terms import term
 from kb.core.text import counted
 from kb.rules import wording
 from kb.rules.asp import Writer, value
 from kb.rules.features import MISSING, Bools
 from kb.rules.judge import OPS, Judge
-from kb.rules.names import SCENE, Feature, Kind, kinds_of
-from kb.rules.tests import Test, edited, passing, said_of_many, said_of_one, those
-from kb.rules.thing_tests import Has
+from kb.rules.names import SCENE, Feature, Kind, Thing, kinds_of
+from kb.rules.tests import (
+    Either,
+    Subject,
+    Test,
+    edited,
+    passing,
+    said_after_no,
+    said_of_many,
+    said_of_one,
+    those,
+    to_do,
+)
+from kb.rules.thing_tests import Amount, Has, ThingTest
 
 
 class RuleForm(Record, frozen=True):
@@ -30,7 +41,15 @@ class RuleForm(Record, frozen=True):
     def english(self) -> str:
         raise NotImplementedError
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def question(self) -> str:
+        """Whether it must hold. A yes always means that it must."""
+        return wording.must(self.english())
+
+    def plainer(self) -> "RuleForm":
+        """The same meaning with fewer negatives."""
+        return self
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         """The things at fault in a scene. There are none if it holds, or if the fault is a lack."""
         return []
 
@@ -38,10 +57,9 @@ class RuleForm(Record, frozen=True):
         """The figures behind its verdict on a scene."""
         return ""
 
-    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
-        """Why a scene is judged so, in a sentence for each clause."""
-        verdict = f"It is {'true' if self.holds(judge)[scene] else 'false'} that {self.english()}"
-        return [f"{verdict} ({detail})." if (detail := self.detail(judge, scene)) else f"{verdict}."]
+    def explained_by(self) -> list["RuleForm"]:
+        """The rules whose verdicts show why it holds or fails."""
+        return [self]
 
     def relatives(self) -> Sequence["RuleForm"]:
         """Rules that are a little wider or narrower."""
@@ -71,21 +89,62 @@ class Count(RuleForm, frozen=True):
         return [f"{count} {self.op} {self.number}"]
 
     def english(self) -> str:
-        kind, tests, number = self.kind, self.tests, self.number
+        kind, tests, number, subject = self.kind, self.tests, self.number, Subject.of(self.kind, self.tests, spare=1)
         if self.op in ("even", "odd"):
             return f"the number of {those(kind, tests)} is {self.op}"
         if self.op == "multiple":
             return f"the number of {those(kind, tests)} is a multiple of {max(number, 1)}"
-        if (self.op, number) == (">=", 1) and len(tests) > 1 and (particular := _particular(kind, tests[0])):
+        if particular := self._particular():
             return f"{particular} {said_of_one(kind, tests[1:])}"
-        subject = f"{wording.BOUNDS[self.op]} {number} {kind.one if number == 1 else kind.many}"
         if not tests:
-            return f"there {'is' if number == 1 else 'are'} {subject}"
-        if (self.op, number) in ((">=", 1), ("=", 0)):
-            return f"{'some' if number else 'no'} {kind.one} {said_of_one(kind, tests)}"
-        return f"{subject} {said_of_one(kind, tests) if number == 1 else said_of_many(kind, tests)}"
+            return f"there {'is' if number == 1 else 'are'} {self._how_many(subject)}"
+        if (self.op, number) == ("=", 0):
+            return f"{subject.one('no')} {said_after_no(kind, subject.rest)}"
+        if (self.op, number) == (">=", 1):
+            return f"{subject.one('some')} {said_of_one(kind, subject.rest)}"
+        return f"{self._how_many(subject)} {(said_of_one if number == 1 else said_of_many)(kind, subject.rest)}"
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def _how_many(self, subject: Subject) -> str:
+        bound = f"{wording.BOUNDS[self.op]} {self.number}"
+        return subject.one(bound) if self.number == 1 else f"{bound} {subject.many()}"
+
+    def _particular(self) -> str:
+        """A property worded like "is the leftmost tower" picks out one thing, which can then be the subject."""
+        if (self.op, self.number) != (">=", 1) or len(self.tests) < 2 or not isinstance(self.tests[0], Has):
+            return ""
+        phrase = self.tests[0].english(self.kind)
+        return phrase.removeprefix("is ") if phrase.startswith("is the ") and f" {self.kind.one}" in phrase else ""
+
+    def question(self) -> str:
+        kind, tests, subject = self.kind, self.tests, Subject.of(self.kind, self.tests)
+        if self.op in ("even", "odd", "multiple"):
+            counted, _, parity = self.english().rpartition(" is ")
+            return f"Must {counted} be {parity}?"
+        if particular := self._particular():
+            return f"Must {particular} {to_do(kind, tests[1:])}?"
+        if (self.op, self.number) == (">=", 1):
+            return f"Must there be {subject.one_that('a')}?"
+        if (self.op, self.number) == ("=", 0) and tests:
+            last = tests[-1]
+            if isinstance(last, Amount) and last.op != "=" and (allowed := last.opposite()) and not allowed.is_negative:
+                return Every(kind, tests[:-1], (allowed,)).question()
+            subject = Subject.of(kind, tests, spare=1)
+            return f"Is it forbidden for {subject.one('a')} to {to_do(kind, subject.rest)}?"
+        if not subject.rest:
+            return f"Must there be {self._how_many(subject)}?"
+        if any(test.is_negative for test in subject.rest):
+            said = (said_of_one if self.number == 1 else said_of_many)(kind, subject.rest)
+            return f"Must there be {self._how_many(subject)} {subject.that} {said}?"
+        return f"Must {self._how_many(subject)} {to_do(kind, subject.rest, self.number != 1)}?"
+
+    def plainer(self) -> RuleForm:
+        wanted = tuple(_positive(test) for test in self.tests if test.is_negative)
+        if (self.op, self.number) != ("=", 0) or not wanted:
+            return self
+        given = tuple(test for test in self.tests if not test.is_negative)
+        return Every(self.kind, given, wanted if len(wanted) == 1 else (Either(wanted),))
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         too_many = self.op in ("=", "<=") and judge.count(self.kind, self.tests)[scene] > self.number
         return judge.names(self.kind, judge.passing(self.kind, self.tests), scene) if too_many else []
 
@@ -101,10 +160,11 @@ class Count(RuleForm, frozen=True):
         return found
 
 
-def _particular(kind: Kind, test: Test) -> str:
-    """A property worded like "is the leftmost tower" picks out one thing, which can then be the subject."""
-    phrase = test.english(kind) if isinstance(test, Has) else ""
-    return phrase.removeprefix("is ") if phrase.startswith("is the ") and f" {kind.one}" in phrase else ""
+def _positive(test: Test) -> ThingTest:
+    """What a negative test denies. No amount that people speak of is below 0."""
+    if isinstance(test, Amount) and test.op != "!=":
+        return replace(test, op=">=", number=1)
+    return cast(ThingTest, test.opposite())
 
 
 class Every(RuleForm, frozen=True):
@@ -127,10 +187,26 @@ class Every(RuleForm, frozen=True):
         return [f"{exceptions} {'>' if self.negated else '='} 0"]
 
     def english(self) -> str:
-        which = f" that {said_of_one(self.kind, self.given)}" if self.given else ""
-        return wording.not_if(self.negated, f"every {self.kind.one}{which} {said_of_one(self.kind, self.tests)}")
+        subject = Subject.of(self.kind, self.given).one_that("every")
+        return wording.not_if(self.negated, f"{subject} {said_of_one(self.kind, self.tests)}")
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def question(self) -> str:
+        if (plainer := self.plainer()) != self:
+            return plainer.question()
+        demand = f"{Subject.of(self.kind, self.given).one_that('each')} {to_do(self.kind, self.tests)}"
+        if self.negated:
+            return f"Must there be an exception to: {replace(self, negated=False).english()}?"
+        return f"Must {demand}?"
+
+    def plainer(self) -> RuleForm:
+        if len(self.tests) == 1 and self.negated and (opposite := self.tests[0].opposite()):
+            return Count(self.kind, (*self.given, opposite), ">=", 1)
+        if self.negated or not self.tests or not all(test.is_negative for test in self.tests):
+            return self
+        denied = tuple(map(_positive, self.tests))
+        return Count(self.kind, (*self.given, denied[0] if len(denied) == 1 else Either(denied)), "=", 0).plainer()
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         return [] if self.negated else judge.names(self.kind, self._exceptions(judge), scene)
 
     def detail(self, judge: Judge, scene: int) -> str:
@@ -162,6 +238,10 @@ class Compare(RuleForm, frozen=True):
         if left.startswith("are "):
             right = right.removeprefix("are ")
         return f"{before} {self.kind.many} {left} {after} {right}"
+
+    def question(self) -> str:
+        before, after = wording.COMPARISONS[self.op]
+        return f"Must there be {before} {those(self.kind, self.tests)} {after} {those(self.kind, self.others)}?"
 
     def detail(self, judge: Judge, scene: int) -> str:
         left, right = (judge.count(self.kind, side)[scene] for side in (self.tests, self.others))
@@ -201,7 +281,15 @@ class Alike(RuleForm, frozen=True):
             return wording.not_if(self.negated, f"all {things} have the same {self.feature.phrase}")
         return f"{things} differ by {'more than' if self.negated else 'at most'} {self.within} in {self.feature.phrase}"
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def question(self) -> str:
+        things, noun = those(self.kind, self.tests), self.feature.phrase
+        if self.negated:
+            return f"Must some {things} differ {f'by more than {self.within} ' if self.within else ''}in {noun}?"
+        if self.within:
+            return f"Must all {things} be within {self.within} of each other in {noun}?"
+        return f"Must all {things} have the same {noun}?"
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         return [] if self.negated else judge.names(self.kind, self._too_far_apart(judge), scene)
 
     def relatives(self) -> list[Self]:
@@ -222,6 +310,11 @@ class Fact(RuleForm, frozen=True):
 
     def english(self) -> str:
         return self.test.english(SCENE)
+
+    def question(self) -> str:
+        if self.test.is_negative and not isinstance(self.test, Amount):
+            return f"Is it ruled out that {_positive(self.test).english(SCENE)}?"
+        return super().question()
 
     def relatives(self) -> list[Self]:
         return [replace(self, test=test) for test in self.test.relatives()]

@@ -117,6 +117,12 @@ class FeatureTable:
         """The values that it has anywhere."""
         return self._occurring.get(("value", feature), [])
 
+    def value(self, kind: Term, feature: Term, slot: int, scene: int) -> Term | None:
+        found = (
+            each for each in self.occurring(feature) if self._marked(kind, f"value({feature},{each})")[slot, scene]
+        )
+        return next(found, None)
+
     def _find_values(self, kind: Term, feature: Term) -> Numbers:
         """Numbers stand for themselves; other values get codes that can only be compared for equality."""
         values = np.full(self.present(kind).shape, MISSING, np.int32)

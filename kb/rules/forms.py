@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, cast
 
+from msgspec.structs import replace
+
 from kb.core.records import Line, Whole
-from kb.core.terms import Term
 from kb.rules.asp import Writer
 from kb.rules.clauses import Alike, Compare, Count, Every, Fact, OneOf, RuleForm
 from kb.rules.features import Bools
 from kb.rules.judge import Judge
+from kb.rules.names import Thing
 from kb.rules.quantities import Balance
 from kb.rules.wording import not_if
 
@@ -33,11 +35,15 @@ class Known(RuleForm, frozen=True):
         name = f'"{self.word}" (sense {self.sense})' if self.sense > 1 else f'"{self.word}"'
         return f"it is {not_if(self.negated, name)}"
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def question(self) -> str:
+        name = replace(self, negated=False).english().removeprefix("it is ")
+        return f"Is it ruled out that it is {name}?" if self.negated else f"Is it a kind of {name}?"
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         return [] if self.negated else self.meaning.culprits(judge, scene)
 
-    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
-        return [*super().reasons(judge, scene), *self.meaning.reasons(judge, scene)]
+    def explained_by(self) -> list[RuleForm]:
+        return [self, *self.meaning.explained_by()]
 
 
 class Join(RuleForm, frozen=True):
@@ -59,15 +65,34 @@ class Join(RuleForm, frozen=True):
         return [part for side in sides for part in parts_of(side, self.op)]
 
     def english(self) -> str:
+        if bounds := self.as_range():
+            return bounds[0].english().replace(*bounds[1:], 1)
         return f", {self.op} ".join(map(_enclosed, self.parts()))
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def as_range(self) -> tuple[Count, str, str] | None:
+        """A floor and a ceiling on one count are said together: the ceiling, its words, and those for both."""
+        match self.left, self.op, self.right:
+            case Count(kind, tests, ">=", low), "and", Count(op="<=", number=high) as ceiling:
+                if (ceiling.kind, ceiling.tests) == (kind, tests) and low < high:
+                    return ceiling, f"at most {high}", f"between {low} and {high}"
+        return None
+
+    def question(self) -> str:
+        if bounds := self.as_range():
+            return bounds[0].question().replace(*bounds[1:], 1)
+        parts = "; ".join(part.english() for part in self.parts())
+        return f"Must {'all' if self.op == 'and' else 'at least one'} of these hold: {parts}?"
+
+    def plainer(self) -> "Rule":
+        return Join(plain(self.left), self.op, plain(self.right))
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         if self.holds(judge)[scene]:
             return []
         return list(dict.fromkeys([*self.left.culprits(judge, scene), *self.right.culprits(judge, scene)]))
 
-    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
-        return self.left.reasons(judge, scene) + self.right.reasons(judge, scene)
+    def explained_by(self) -> list[RuleForm]:
+        return self.left.explained_by() + self.right.explained_by()
 
     def relatives(self) -> list["Rule"]:
         parts, found = self.parts(), []
@@ -94,12 +119,18 @@ class Implies(RuleForm, frozen=True):
     def english(self) -> str:
         return f"if {_enclosed(self.condition)}, then {_enclosed(self.consequence)}"
 
-    def culprits(self, judge: Judge, scene: int) -> list[Term]:
+    def question(self) -> str:
+        asked = self.consequence.question()
+        return f"If {_enclosed(self.condition)}, {asked[:1].lower()}{asked[1:]}"
+
+    def plainer(self) -> "Rule":
+        return Implies(plain(self.condition), plain(self.consequence))
+
+    def culprits(self, judge: Judge, scene: int) -> list[Thing]:
         return [] if self.holds(judge)[scene] else self.consequence.culprits(judge, scene)
 
-    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
-        sides = (self.condition, self.consequence)
-        return [*super().reasons(judge, scene), *(line for side in sides for line in side.reasons(judge, scene))]
+    def explained_by(self) -> list[RuleForm]:
+        return [self, *self.condition.explained_by(), *self.consequence.explained_by()]
 
     def relatives(self) -> list["Rule"]:
         found: list[Rule] = [self.consequence, Together(self.condition, self.consequence)]
@@ -129,8 +160,13 @@ class Together(RuleForm, frozen=True):
         left, right = _enclosed(self.left), _enclosed(self.right)
         return f"either {left}, or {right}, but not both" if self.negated else f"{left} if and only if {right}"
 
-    def reasons(self, judge: Judge, scene: int = 0) -> list[str]:
-        return [*super().reasons(judge, scene), *self.left.reasons(judge, scene), *self.right.reasons(judge, scene)]
+    def question(self) -> str:
+        if self.negated:
+            return f"Must just one of these hold: {self.left.english()}; {self.right.english()}?"
+        return f"Must these be both true or both false: {self.left.english()}; {self.right.english()}?"
+
+    def explained_by(self) -> list[RuleForm]:
+        return [self, *self.left.explained_by(), *self.right.explained_by()]
 
     def relatives(self) -> list["Rule"]:
         if self.negated:
@@ -142,7 +178,8 @@ Rule = Count | Every | Compare | Alike | Balance | Fact | OneOf | Known | Join |
 
 
 def _enclosed(rule: Rule) -> str:
-    return f"({rule.english()})" if isinstance(rule, Join | Implies | Together) else rule.english()
+    compound = isinstance(rule, Implies | Together) or (isinstance(rule, Join) and not rule.as_range())
+    return f"({rule.english()})" if compound else rule.english()
 
 
 def parts_of(rule: Rule, op: Connective) -> list[Rule]:
@@ -153,6 +190,10 @@ def joined(parts: Sequence[Rule], op: Connective) -> Rule:
     """Any number of rules as one. The tree is balanced, so that a long "and" is not deeply nested."""
     middle = len(parts) // 2
     return Join(joined(parts[:middle], op), op, joined(parts[middle:], op)) if middle else parts[0]
+
+
+def plain(rule: Rule) -> Rule:
+    return cast(Rule, rule.plainer())
 
 
 def relatives_of(rule: Rule) -> list[Rule]:

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from kb.core.scenes import Scene
-from kb.core.terms import Term, natural_order
+from kb.core.terms import natural_order
 from kb.rules.features import Bools, FeatureTable, Numbers, compute_features
-from kb.rules.names import Feature, Kind, Pairing, features_of
+from kb.rules.names import Feature, Kind, Pairing, Thing, features_of
 from kb.world.domain import Domain
 
 OPS: dict[str, Callable[[Any, Any], Bools]] = {
@@ -78,9 +78,10 @@ class Judge:
     def count(self, kind: Kind, tests: Sequence[Passable]) -> Numbers:
         return np.asarray(self.passing(kind, tests).sum(axis=0, dtype=np.int32))
 
-    def names(self, kind: Kind, marked: Bools, scene: int) -> list[Term]:
+    def names(self, kind: Kind, marked: Bools, scene: int) -> list[Thing]:
         """The things in the marked slots of one scene."""
-        return sorted(compress(self.table.things(kind.term, scene), marked[:, scene]), key=natural_order)
+        terms = compress(self.table.things(kind.term, scene), marked[:, scene])
+        return [Thing(kind, each) for each in sorted(terms, key=natural_order)]
 
     def holds(self, rule: Judgeable) -> Bools:
         """One truth value a scene."""

@@ -1,5 +1,7 @@
 """What a rule takes from its domain. Each carries its own wording, so that a rule can be said without the domain."""
 
+from typing import NamedTuple
+
 from kb.core.records import GroundTerm, Line, Record, pieces
 
 
@@ -10,6 +12,11 @@ class Kind(Record, frozen=True):
 
 
 SCENE = Kind("scene", "", "")
+
+
+class Thing(NamedTuple):
+    kind: Kind
+    term: str
 
 
 class Feature(Record, frozen=True):

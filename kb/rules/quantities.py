@@ -9,7 +9,7 @@ from kb.core.records import Record
 from kb.rules import wording
 from kb.rules.arithmetic import Comparison, Elements
 from kb.rules.asp import Writer, thing, value
-from kb.rules.clauses import RuleForm
+from kb.rules.clauses import Compare, RuleForm
 from kb.rules.features import MISSING, Bools, Numbers
 from kb.rules.judge import Judge
 from kb.rules.names import Feature, Kind
@@ -90,8 +90,25 @@ class Balance(RuleForm, frozen=True):
     def english(self) -> str:
         return f"{self.left.english()} is {self.comparison.between_numbers()} {self.right.english()}"
 
+    def question(self) -> str:
+        if isinstance(self.left, Tally) and isinstance(self.right, Tally) and self.comparison.op != "within":
+            before, after = self.comparison.around_noun()
+            left, right = (those(side.kind, side.tests) for side in (self.left, self.right))
+            if abs(self.comparison.number) != 1:
+                return f"Must there be {before} {left} {after} {right}?"
+        return f"Must {self.left.english()} be {self.comparison.between_numbers()} {self.right.english()}?"
+
     def detail(self, judge: Judge, scene: int) -> str:
         return f"I count {self.left.amounts(judge)[scene]} against {self.right.amounts(judge)[scene]}"
 
     def relatives(self) -> list[Self]:
         return [replace(self, comparison=comparison) for comparison in self.comparison.relatives()]
+
+
+def balance(left: Quantity, comparison: Comparison, right: Quantity) -> Compare | Balance:
+    """In the plainer form, where that will do."""
+    match left, comparison.op, right:
+        case Tally(kind, (one,)), "=" | ">" | ">=" as op, Tally(other_kind, (other,)):
+            if kind == other_kind and not comparison.number:
+                return Compare(kind, (one,), op, (other,))
+    return Balance(left, comparison, right)

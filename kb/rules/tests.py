@@ -1,6 +1,7 @@
 """Every test that a rule can put to a thing, and several tests taken together."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Self, TypeVar
 
 import numpy as np
@@ -14,9 +15,11 @@ from kb.rules.features import Bools
 from kb.rules.judge import Judge
 from kb.rules.names import Kind
 from kb.rules.pair_tests import PairTest
-from kb.rules.thing_tests import TestForm, ThingTest
+from kb.rules.thing_tests import Has, TestForm, ThingTest
 
 AnyTest = TypeVar("AnyTest", bound=TestForm)
+
+_PRONOUNS = {"a": "someone", "some": "someone", "no": "nobody", "every": "everyone", "each": "everyone"}
 
 
 class Either(TestForm, frozen=True):
@@ -35,6 +38,9 @@ class Either(TestForm, frozen=True):
 
     def plural(self, kind: Kind) -> str:
         return _either([option.plural(kind) for option in self.options])
+
+    def after_no(self, kind: Kind) -> str:
+        return listed(wording.one_verb([option.after_no(kind) for option in self.options]), "or")
 
     def relatives(self) -> list[Self]:
         return [replace(self, options=options) for options in edited(self.options) if options]
@@ -67,12 +73,62 @@ def passing(writer: Writer, kind: Kind, tests: Sequence[Test], variable: str = "
 
 
 def said_of_one(kind: Kind, tests: Sequence[Test]) -> str:
-    return listed(wording.one_verb([test.english(kind) for test in tests])) if tests else "exists"
+    return _together([test.english(kind) for test in tests]) if tests else "exists"
 
 
 def said_of_many(kind: Kind, tests: Sequence[Test]) -> str:
-    return listed(wording.one_verb([test.plural(kind) for test in tests])) if tests else "exist"
+    return _together([test.plural(kind) for test in tests]) if tests else "exist"
+
+
+def said_after_no(kind: Kind, tests: Sequence[Test]) -> str:
+    return _together([test.after_no(kind) if len(tests) == 1 else test.english(kind) for test in tests])
+
+
+def to_do(kind: Kind, tests: Sequence[Test], many: bool = False) -> str:
+    """As after "must" or "to"."""
+    said = _together([wording.infinitive(test.english(kind)) for test in tests]) if tests else "exist"
+    return said.replace(" its ", " their ") if many else said
+
+
+def _together(phrases: list[str]) -> str:
+    return listed(wording.one_verb(phrases))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The things that pass some tests, as a noun: "red blocks that are on the table"."""
+
+    kind: Kind
+    adjective: str
+    rest: tuple[Test, ...]
+
+    @staticmethod
+    def of(kind: Kind, tests: Sequence[Test], spare: int = 0) -> "Subject":
+        """A first test like "is red" goes before the noun, if that leaves `spare` tests to be said after it."""
+        if len(tests) > spare and isinstance(tests[0], Has):
+            verb, *words = tests[0].english(kind).split()
+            if verb == "is" and len(words) == 1:
+                return Subject(kind, f"{words[0]} ", tuple(tests[1:]))
+        return Subject(kind, "", tuple(tests))
+
+    @property
+    def that(self) -> str:
+        return "who" if wording.is_person(self.kind) else "that"
+
+    def one(self, determiner: str) -> str:
+        if self.kind.one == "person" and not self.adjective and determiner in _PRONOUNS:
+            return _PRONOUNS[determiner]
+        noun = f"{self.adjective}{self.kind.one}"
+        return wording.with_article(noun) if determiner == "a" else f"{determiner} {noun}"
+
+    def one_that(self, determiner: str) -> str:
+        noun = self.one(determiner)
+        return f"{noun} {self.that} {said_of_one(self.kind, self.rest)}" if self.rest else noun
+
+    def many(self) -> str:
+        return f"{self.adjective}{self.kind.many}"
 
 
 def those(kind: Kind, tests: Sequence[Test]) -> str:
-    return f"{kind.many} that {said_of_many(kind, tests)}" if tests else kind.many
+    subject = Subject.of(kind, tests)
+    return f"{subject.many()} {subject.that} {said_of_many(kind, subject.rest)}" if subject.rest else subject.many()

@@ -29,6 +29,18 @@ class TestForm(Record, frozen=True):
     def plural(self, kind: Kind) -> str:
         return wording.plural(self.english(kind))
 
+    def after_no(self, kind: Kind) -> str:
+        """As it is said of a thing that must not be: nobody works more than 3 shifts."""
+        return self.english(kind)
+
+    @property
+    def is_negative(self) -> bool:
+        return bool(getattr(self, "negated", False))
+
+    def opposite(self) -> Self | None:
+        """The test that just the other things pass, if it can be said as plainly."""
+        return replace(self, negated=not self.is_negative) if hasattr(self, "negated") else None
+
     def relatives(self) -> list[Self]:
         """Tests that are a little wider or narrower."""
         return []
@@ -80,6 +92,27 @@ class Amount(TestForm, frozen=True):
         none = self.number == 0 and self.op in ("=", "<=")
         amount = "no" if none else f"{wording.BOUNDS[self.op]} {self.number}"
         return said(wording.numbered(self.feature.phrase, amount, self.number == 1), self.op == "!=", kind)
+
+    def after_no(self, kind: Kind) -> str:
+        if self.op == ">=" and self.number > 0:
+            amount = f"more than {self.number - 1}" if self.number > 1 else "any"
+            return wording.numbered(self.feature.phrase, amount, self.number == 2)
+        if self.op == "<=" and self.number > 0:
+            return wording.numbered(self.feature.phrase, f"fewer than {self.number + 1}")
+        return self.english(kind)
+
+    @property
+    def is_negative(self) -> bool:
+        return self.op == "!=" or (self.number == 0 and self.op != ">=")
+
+    def opposite(self) -> Self | None:
+        match self.op:
+            case ">=":
+                return replace(self, op="<=", number=self.number - 1)
+            case "<=":
+                return replace(self, op=">=", number=self.number + 1)
+            case _:
+                return replace(self, op="=" if self.op == "!=" else "!=")
 
     def relatives(self) -> list[Self]:
         if self.op == "!=":
@@ -138,7 +171,8 @@ class Shares(TestForm, frozen=True):
         return self._helper(writer, kind, variable, body, negated=self.negated)
 
     def english(self, kind: Kind) -> str:
-        phrase = f"shares its {self.feature.phrase} with another {kind.one}"
+        whose = "their" if wording.is_person(kind) else "its"
+        phrase = f"shares {whose} {self.feature.phrase} with another {kind.one}"
         if self.differing:
             phrase += f" of a different {self.differing.phrase}"
         return said(phrase, self.negated, kind)

@@ -1,5 +1,6 @@
 """The words that a domain declares, and the tests that can be made of them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -14,7 +15,16 @@ from kb.solver.running import Atoms, derived, showing
 from kb.world.domain import Domain
 
 DECLARATIONS = ("kind/4", "property/4", "number/4", "compared/4", "extremes/5", "pairing/5")
-ADVICE = ("quantifier/2", "qualifier/2", "keyword/2", "severalRules/1")
+ADVICE = (
+    "quantifier/2",
+    "qualifier/2",
+    "severalRules/1",
+    "keyword/2",
+    "synonym/2",
+    "phrasing/2",
+    "formerly/2",
+    "trend/2",
+)
 MAX_FEATURES = 3000
 
 
@@ -62,6 +72,11 @@ class Vocabulary:
         self.quantifiers = {name: _weight(weight) for name, weight in arguments_of(found, "quantifier")}
         self.qualifiers = {name: _weight(weight) for name, weight in arguments_of(found, "qualifier")}
         self.keywords = [(family, domain.say(word)) for family, word in arguments_of(found, "keyword")]
+        self.synonyms = [(domain.say(other), domain.say(meant)) for meant, other in arguments_of(found, "synonym")]
+        self.former_wordings, self.trends = self._wordings(found, "formerly"), self._wordings(found, "trend")
+        self.phrasings = self._wordings(found, "phrasing", "formerly")
+        if not self.phrasings and not self.synonyms:
+            self.phrasings = {each.feature.term: [self._by_name(each)] for each in (*self.properties, *self.numbers)}
         self.pairings = self._pairings(found)
         self.several_rules = next(
             (min(_weight(share), 90) / 100 for (share,) in arguments_of(found, "severalRules")), None
@@ -92,31 +107,57 @@ class Vocabulary:
             for some, every in zip(somes, everys, strict=True)
         ]
 
+    def _wordings(self, found: Atoms, *predicates: str) -> dict[Term, list[str]]:
+        wordings: dict[Term, list[str]] = {}
+        for feature, wording in (pair for predicate in predicates for pair in arguments_of(found, predicate)):
+            wordings.setdefault(feature, []).append(self.domain.say(wording))
+        return wordings
+
+    def _by_name(self, declared: Declared) -> str:
+        """For a domain with no words of its own: nextTo(oak) is also "next to oak"."""
+        name = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", declared.family).lower()
+        values = " ".join(map(self.domain.say, parts(declared.feature.term)[1]))
+        return f"has # {values} {name}" if declared in self.numbers else f"is {name} {values}"
+
+    def wordings(self) -> Iterator[str]:
+        """All the text that the domain has for its things and features."""
+        declared = (*self.properties, *self.numbers, *self.compared, *self.greatest, *self.least)
+        yield from (each.feature.phrase for each in declared)
+        yield from (f"{each.pairing.some} {each.pairing.every}" for each in self.pairings)
+        yield from (text for texts in (*self.phrasings.values(), *self.trends.values()) for text in texts)
+        yield from (word for _, word in self.keywords)
+
     def covers(self, rule: Rule) -> bool:
         return features_of(rule) <= self.features and rule.kinds() <= {kind.term for kind in self.kinds}
 
-    def tests(self, kind: Kind, amounts: Callable[[Feature], Iterable[int]]) -> Iterator[Offer]:
+    def tests(
+        self, kind: Kind, amounts: Callable[[Feature], Iterable[int]], wanted: Callable[[Declared], bool] = bool
+    ) -> Iterator[Offer]:
         """Each test of a thing by its own features."""
-        for d in of_kind(kind, self.properties):
+
+        def chosen(declared: list[Declared]) -> list[Declared]:
+            return list(filter(wanted, of_kind(kind, declared)))
+
+        for d in chosen(self.properties):
             yield Offer(Has(d.feature), d, "has")
             yield Offer(Has(d.feature, negated=True), d, "lacks")
-        for d in of_kind(kind, self.numbers):
+        for d in chosen(self.numbers):
             for number in amounts(d.feature):
                 for op in ("=", ">=", "<=", "!="):
                     yield Offer(Amount(d.feature, op, number), d, op)
-        for d, other in permutations(of_kind(kind, self.numbers), 2):
+        for d, other in permutations(chosen(self.numbers), 2):
             if d.family == other.family and parts(d.feature.term)[1][:-1] == parts(other.feature.term)[1][:-1]:
                 yield Offer(Versus(d.feature, ">", other.feature), d, "versus")
                 yield Offer(Versus(d.feature, ">=", other.feature), d, "versus")
                 if d.feature.term < other.feature.term:
                     yield Offer(Versus(d.feature, "=", other.feature), d, "versus")
-        for d in of_kind(kind, self.compared):
+        for d in chosen(self.compared):
             yield Offer(Shares(d.feature), d, "shares")
             yield Offer(Shares(d.feature, negated=True), d, "unique")
-        for d, other in permutations(of_kind(kind, self.compared), 2):
+        for d, other in permutations(chosen(self.compared), 2):
             yield Offer(Shares(d.feature, other.feature), d, "shares only")
         for greatest, style, declared in ((True, "greatest", self.greatest), (False, "least", self.least)):
-            for d in of_kind(kind, declared):
+            for d in chosen(declared):
                 yield Offer(Extreme(d.feature, greatest), d, style)
                 yield Offer(Extreme(d.feature, greatest, negated=True), d, f"not {style}")
 

@@ -1,10 +1,13 @@
 """The grammar that rules are said with. A feature's phrase starts with its verb, as in 'has a red top'."""
 
+import re
+
 from kb.rules.names import SCENE, Kind
 
 BOUNDS = {"=": "exactly", "!=": "exactly", ">=": "at least", "<=": "at most"}
 COMPARISONS = {"=": ("as many", "as"), ">": ("more", "than"), ">=": ("at least as many", "as")}
 _IRREGULAR = {"is": "are", "has": "have", "does": "do", "goes": "go"}
+_NEGATIVE = re.compile(r"\b(no|not|nobody|none|never|forbidden)\b")
 
 
 def _plural_verb(phrase: str) -> str:
@@ -20,6 +23,34 @@ def _plural_verb(phrase: str) -> str:
 
 def plural(phrase: str) -> str:
     return _plural_verb(phrase).replace(" its ", " their ")
+
+
+def infinitive(phrase: str) -> str:
+    """As after "must"."""
+    if phrase.startswith("does not "):
+        return phrase.removeprefix("does ")
+    return re.sub(r"^are\b", "be", _plural_verb(phrase))
+
+
+def must(sentence: str) -> str:
+    """A sentence as a question. Only the commonest verbs can be told from the words before them."""
+    if found := re.fullmatch(r"(.+?) (is|are|has|have|works|sits)\b(.*)", sentence):
+        subject, verb, rest = found.groups()
+        if not {"not", "that", "if", "who"} & set(subject.split()) and not rest.startswith(" not"):
+            return f"Must {subject} {infinitive(verb)}{rest}?"
+    return f"Must it be true that {sentence}?"
+
+
+def negations(text: str) -> int:
+    return len(_NEGATIVE.findall(text))
+
+
+def is_person(kind: Kind) -> bool:
+    return kind.one in ("person", "guest")
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
 
 
 def negative(phrase: str, kind: Kind) -> str:
@@ -38,9 +69,9 @@ def one_verb(phrases: list[str]) -> list[str]:
     """Drops a repeated verb, unless that would blur what an "and", a "not" or a "that" belongs to."""
     verbs = {phrase.split()[0] for phrase in phrases}
     blurred = any(word in phrase for phrase in phrases for word in (" and ", " not ")) or any(
-        " that " in phrase or " either " in phrase for phrase in phrases[:-1]
+        " that " in phrase or " who " in phrase or " either " in phrase for phrase in phrases[:-1]
     )
-    if len(verbs) != 1 or not verbs <= {"is", "are", "has", "have"} or blurred:
+    if len(verbs) != 1 or not verbs <= {"is", "are", "be", "has", "have"} or blurred:
         return phrases
     return [phrases[0], *(phrase.partition(" ")[2] or phrase for phrase in phrases[1:])]
 

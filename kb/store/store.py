@@ -6,6 +6,7 @@ from kb.core.text import as_word
 from kb.store.database import Database
 from kb.store.log import Log
 from kb.store.policies import Policies
+from kb.store.wordings import Wordings
 from kb.store.words import Words
 
 
@@ -23,3 +24,4 @@ class Store:
         self.words = Words(database, self.user)
         self.log = Log(database, self.user)
         self.policies = Policies(database, self.user)
+        self.wordings = Wordings(self.policies)

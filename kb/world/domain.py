@@ -1,13 +1,13 @@
 """A domain: one ASP program that says what scenes are, how they change, and what can be said of them."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from kb.core.errors import InputError
-from kb.core.pictures import Picture, as_text
+from kb.core.pictures import Picture, as_text, marking
 from kb.core.scenes import Scene, State, checked_facts
 from kb.core.terms import Term, arguments_of, as_facts, parts, term
 from kb.solver.parser import parse
@@ -143,8 +143,8 @@ class Domain:
         """The scene in sentences, for screen readers."""
         return self._grid(scene).sentences()
 
-    def as_text(self, scene: Scene, width: int = 80) -> str:
-        return as_text(self.draw(scene, width))
+    def as_text(self, scene: Scene, width: int = 80, marked: Collection[Term] = ()) -> str:
+        return as_text(marking(self.draw(scene, width), marked))
 
     def size(self, scene: Scene) -> int:
         """How much there is to look at."""

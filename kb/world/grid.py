@@ -27,9 +27,13 @@ class Grid:
         table = [["", *map(say, columns)]]
         table += [[say(row), *(", ".join(texts.get((row, column), ["."])) for column in columns)] for row in rows]
         widths = [max(map(width_of, column)) + 1 for column in zip(*table, strict=True)]
+        abouts = [[(), *map(_terms_in, columns)], *([_terms_in(row), *[()] * len(columns)] for row in rows)]
         return tuple(
-            tuple(Span(padded(text, width), thing=text.strip(".")) for text, width in zip(line, widths, strict=True))
-            for line in table
+            tuple(
+                Span(padded(text, width), thing=text.strip("."), about=about)
+                for text, width, about in zip(line, widths, line_abouts, strict=True)
+            )
+            for line, line_abouts in zip(table, abouts, strict=True)
             if any(line)
         )
 
@@ -42,6 +46,10 @@ class Grid:
             if text != "." and (said := f"{column} {text}".strip()):
                 texts.append(said)
         return " ".join(f"{row}: {', '.join(texts)}." if texts else f"{row}." for row, texts in rows.items())
+
+
+def _terms_in(heading: Term) -> tuple[Term, ...]:
+    return heading, *parts(heading)[1]
 
 
 def _default_cell(fluent: Term) -> tuple[Term, ...]:

@@ -130,7 +130,8 @@ def _check(chat: Conversation, word: str) -> list[Event]:
 
 def _why(chat: Conversation, word: str) -> list[Event]:
     if word := word or chat.last_checked or "":
-        return list(map(Note, explain(chat.context.domain, _concept(chat, word), chat.scene)))
+        why = explain(chat.context.domain, _concept(chat, word), chat.scene)
+        return [*map(Note, why.lines), *([Shown("The stars mark it", chat.scene, why.marked)] if why.marked else [])]
     return _lesson(chat).why()
 
 
@@ -178,7 +179,8 @@ def _help(chat: Conversation, _: str) -> list[Event]:
         "Answer: yes, no, don't know.",
         '"That\'s it": the scene on screen is an example. "That\'s all of them": stop here.',
         *moves,
-        'Hint ("it\'s about the ..."), state the rule, or put mine right ("three, not four").',
+        'Say what the word means, give a reason ("no, the top must be red"), or put me right ("three, not four").',
+        '"What do you mean?" puts a question another way. "Oops, I meant yes" changes your last answer.',
     ]
     return [*map(Note, talk), *(Note(f"{command.usage}: {command.help}") for command in COMMANDS.values())]
 

@@ -12,9 +12,10 @@ from kb.store.store import Store
 from kb.store.words import Rows
 from sessions.chat.active_lesson import ActiveLesson, Context
 from sessions.chat.lesson_log import undo_last_line
+from sessions.chat.sentences import as_description
 from sessions.language.utterances import Listener, Reading
-from sessions.protocol.acts import Act, Arranged, Rejected, Told
-from sessions.protocol.events import Asked, Event, Guess, Moved, Note, OnScreen, Prompt, Teaching
+from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Rejected, Told
+from sessions.protocol.events import Asked, Event, Guess, Heard, Moved, Note, OnScreen, Prompt, Teaching
 
 WHICH_WORD = "Which word shall I learn?"
 
@@ -34,6 +35,7 @@ class Conversation:
         self.active: ActiveLesson | None = None
         self.listener = Listener(context.domain, random.Random(seed))
         self.opening: list[Act] = []  # what the teacher has brought along for the next lesson
+        self._remarks: list[Note] = []  # on what could not be used
         self.last_checked: str | None = None
         self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
 
@@ -49,6 +51,13 @@ class Conversation:
         if self.active is None:
             return [OnScreen(self.table), Prompt(WHICH_WORD)]
         return [*self.active.lesson.leading(), *self.active.standing()]
+
+    def describe(self, text: str) -> None:
+        """Keeps a sentence for the next lesson."""
+        if isinstance(described := as_description(text), Note):
+            self._remarks.append(described)
+        else:
+            self.opening.append(described)
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
         word = as_word(text)
@@ -67,7 +76,7 @@ class Conversation:
                 Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
             ]
         self._past.append(dialogue)
-        self.opening = []
+        events[:0], self.opening, self._remarks = self._remarks, [], []
         yield from events
 
     def perform(self, reading: Reading, said: str) -> list[Event]:
@@ -141,6 +150,20 @@ class Conversation:
                 break
             self._past.pop()
         return None
+
+    def change_last_answer(self, answer: Answer, said: str) -> list[Event]:
+        """What was learned from the old answer is taken back with it."""
+        assert self.active
+        dialogue = self.active.log.dialogue
+        with self.store.database.transaction():
+            entries = self.store.log.entries(dialogue.id)
+            line = max((at for at, entry in enumerate(entries) if entry.said), default=len(entries))
+            if not any(entry.is_answer for entry in entries[line:]):
+                raise InputError("The last thing that you said was no answer. To change an earlier one: /again NUMBER")
+            was = undo_last_line(self.store, dialogue)
+            self.active = ActiveLesson.resume(self.context, dialogue)
+            heard = Heard(answer, f'I changed your last answer from "{was}" to "{SPOKEN[answer]}".')
+            return self.perform(Reading([Told(answer)], [heard]), said)
 
     def change_user(self, name: str) -> None:
         self.context = replace(self.context, store=Store(self.store.database, name))

@@ -6,21 +6,32 @@ from collections.abc import Callable, Iterator
 
 from kb.core.errors import CancelledError, InputError, IrrlError, StoreError
 from kb.core.text import fold, tidy
+from kb.rules.vocabulary import Vocabulary
 from sessions.chat import commands
 from sessions.chat.active_lesson import ActiveLesson
 from sessions.chat.conversation import WHICH_WORD, Conversation
-from sessions.language.replies import is_correction
+from sessions.language.asides import changed_answer, is_puzzled
+from sessions.language.moves import is_command
+from sessions.language.replies import is_correction, read_answer
+from sessions.language.sentences.reader import Reader
 from sessions.language.utterances import Reading
 from sessions.protocol.acts import SPOKEN, Answer, Told
 from sessions.protocol.events import Event, Failed, Heard, Note, Prompt
+from sessions.protocol.lesson import Lesson
 
 MAX_LINE = 2000
 WELCOME = (
     "Name a word that you know when you see it, and I'll find out what you mean.",
-    "Answer yes, no or don't know. Or make a move, and say \"that's it\".",
+    "Say it in your own words, or just answer yes, no or don't know.",
     "/undo takes anything back, and /help lists the rest.",
 )
-_CHOICES = 'Say yes, no, don\'t know, "that\'s it" or "that\'s all of them", or make a move. /help lists commands.'
+_LONGEST_NAME = 3  # words, past which a line may be a meaning and not a name
+_DEFINITION = re.compile(r"(?P<word>.{1,60}?)(?: means(?: that)?|:| =) (?P<meaning>.+)", re.IGNORECASE)
+_GENERAL = re.compile(r"\b(must|never|always|should not|shouldn['’]t|mustn['’]t)\b")
+_CHOICES = (
+    'Say yes, no, don\'t know, "that\'s it" or "that\'s all of them", '
+    "make a move, or say what the word means. /help lists commands."
+)
 
 
 class Session(Conversation):
@@ -70,18 +81,51 @@ class Session(Conversation):
         return next((word for word in words if self.store.words.find(word, self.context.domain.name)), None)
 
     def _between_lessons(self, text: str) -> list[Event]:
+        if (defined := _DEFINITION.fullmatch(text)) and self._states_a_rule(defined["meaning"]):
+            self.describe(defined["meaning"])
+            return list(self.teach(defined["word"].strip("\"'“”")))
         if len(text.split()) > 2 and (reading := self.listener.moves(text, self.table)):
             return self.perform(reading, text)
         if fold(text).strip(".!") in ("yes", "no", *SPOKEN.values()):
             raise InputError(f"Name a word first. To teach this very word, type /teach {text}")
+        if len(text.split()) > _LONGEST_NAME and not self._known(fold(text)) and self._states_a_rule(text):
+            self.describe(text)
+            return [
+                Note("That sounds like what a word means. (If it is the word, use /teach.)"),
+                Prompt("What do you call it?"),
+            ]
         return list(self.teach(text))
 
+    def _states_a_rule(self, text: str) -> bool:
+        if self.context.agent.name != "rules":
+            return False
+        return any(each.says_something for each in Reader(Vocabulary(self.context.domain)).read(text))
+
     def _in_lesson(self, active: ActiveLesson, text: str) -> list[Event]:
+        lesson = active.lesson
         if active.log.claim.rival and (correction := is_correction(text)) is not None:
             return self._moving_on(active.settle(correction, text))
-        reading = self.listener.statement(text, active.lesson.understand)
-        reading = reading or self.listener.moves(text, self.scene, active.lesson.takes_wishes)
-        if reading := reading or self.listener.answer(text):
-            return self.perform(reading, text)
+        if answer := changed_answer(text):
+            return self.change_last_answer(answer, text)
+        if is_puzzled(text):
+            return [*lesson.rephrase(), *active.standing()]
+        if reading := self._reading(lesson, text):
+            return self.perform(reading, text) if reading.acts else reading.events
         reviewing = "Say yes or no, put me right, or /teach another word."
-        return [Heard(None, f"I didn't understand that. {_CHOICES if active.lesson.question else reviewing}")]
+        return [Heard(None, f"I didn't understand that. {_CHOICES if lesson.question else reviewing}")]
+
+    def _reading(self, lesson: Lesson, text: str) -> Reading | None:
+        listener = self.listener
+        if read_answer(text) and len(text.split()) == 1:
+            return listener.moves(text, self.scene) or listener.answer(text)
+        if reading := listener.statement(text, lesson.understand):
+            return reading
+
+        def free() -> Reading | None:
+            found = listener.qualified_answer(text, lesson.makes_sense_of) or listener.answer(text)
+            return found or listener.sentence(text, lesson.makes_sense_of)
+
+        # "Red must be on blue" is about the word, and so is "blue is never on red", though each names a move.
+        if _GENERAL.search(fold(text)) and not is_command(text) and not lesson.takes_wishes and (reading := free()):
+            return reading
+        return listener.moves(text, self.scene, lesson.takes_wishes) or free()

@@ -1,9 +1,10 @@
 """Events as plain text, for line modes and for replaying a stored dialogue."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kb.core.records import decode
 from kb.core.scenes import Scene
+from kb.core.terms import Term
 from kb.store.log import Dialogue
 from kb.store.store import Store
 from kb.world.domain import Domain
@@ -54,8 +55,10 @@ class Transcriber:
         self._domain, self.width, self._describe = domain, width, describe
         self._drawn: Scene | None = None
 
-    def drawing(self, scene: Scene) -> str:
-        return self._domain.describe(scene) if self._describe else f"\n{self._domain.as_text(scene, self.width)}\n"
+    def drawing(self, scene: Scene, marked: Collection[Term] = ()) -> str:
+        if self._describe:
+            return self._domain.describe(scene)
+        return f"\n{self._domain.as_text(scene, self.width, marked)}\n"
 
     def text(self, event: Event) -> str:
         if isinstance(event, OnScreen):
@@ -63,7 +66,7 @@ class Transcriber:
             return self.drawing(event.scene) if changed else ""
         if isinstance(event, Shown):
             self._drawn = None
-            return f"{sentence(event)}\n{self.drawing(event.scene)}"
+            return f"{sentence(event)}\n{self.drawing(event.scene, event.marked)}"
         return sentence(event)
 
 

@@ -4,7 +4,7 @@ import re
 
 from kb.core.text import fold
 from kb.rules.vocabulary import Vocabulary
-from sessions.language.descriptions import tokens
+from sessions.language.sentences.tokens import plain_words
 from sessions.protocol.acts import Hinted
 
 _CUE = re.compile(r"\b(about|hint|matters?|look at|to do with|depends on|focus on|irrelevant|ignore|important)\b")
@@ -13,7 +13,7 @@ _DOUBTING = re.compile(r"\b(sure|unsure|certain|know|idea)\b")
 _CLAUSE_BREAK = re.compile(r"[;.]|\bbut\b|,(?= (?:not|it|just|only|ignore)\b|.* (?:does|do)n['’]?t$)|\band(?= not\b)")
 COUNTING = {"number", "many", "count"}
 _DULL = {"a", "i", "in", "of", "on", "at", "its", "and", "or", "no", "not", "one", "1", "2"}
-_DULL |= {"for", "from", "to", "least", "most"}
+_DULL |= {"for", "from", "to", "least", "most", "bottom"}
 
 
 def read_hint(text: str, vocabulary: Vocabulary) -> Hinted | None:
@@ -25,9 +25,12 @@ def read_hint(text: str, vocabulary: Vocabulary) -> Hinted | None:
         *(each.feature.phrase.replace("(s)", "") for each in declared),
         *(word for _, word in vocabulary.keywords),
     ]
-    nouns = {word for kind in vocabulary.kinds for word in tokens(kind.many)}
-    telling = ({word for phrase in phrases for word in tokens(phrase)} | COUNTING) - nouns - _DULL
+    nouns = {word for kind in vocabulary.kinds for word in plain_words(kind.many)}
+    words = sorted(
+        {word for phrase in (*phrases, *COUNTING) for word in re.findall(r"[^\W_]+", fold(phrase))} - _DULL, key=len
+    )
+    telling = {stem: word for word in reversed(words) for stem in plain_words(word) if stem not in nouns | _DULL}
     named: dict[bool, list[str]] = {True: [], False: []}
-    for clause in _CLAUSE_BREAK.split(re.sub(r"['’](s|m|d|ll)\b", "", text)):
-        named[not _DISMISSING.search(clause)] += [word for word in tokens(clause) if word in telling]
+    for clause in _CLAUSE_BREAK.split(text):
+        named[not _DISMISSING.search(clause)] += [telling[stem] for stem in plain_words(clause) if stem in telling]
     return next((Hinted(tuple(dict.fromkeys(words)), relevant) for relevant, words in named.items() if words), None)

@@ -14,6 +14,23 @@ VERBS = {"put", "move", "stack", "place", "set", "drop", "give", "assign", "swap
 _LINKS = {"on", "onto", "to", "the", "one", "block", "top", "of", "over", "above", "please", "now", "at", "with", "and"}
 _LINKS |= {"a", "an", "in", "for", "back", "can", "could", "you", "be", "go", "goes", "should", "must"}
 _LINKS |= {"instead", "just"}
+_POLITE = {
+    "please",
+    "now",
+    "just",
+    "then",
+    "and",
+    "can",
+    "could",
+    "would",
+    "you",
+    "ok",
+    "so",
+    "instead",
+    "let's",
+    "i'd",
+}
+_POLITE |= {"don't", "dont", "do", "not", "never", "i", "we", "to", "want", "will", "first", "next", "also"}
 _NEGATING = {"not", "never", "dont", "don't", "shouldn't", "mustn't", "isn't", "can't", "cannot"}
 _REVERSING = {"under", "below", "beneath", "underneath"}
 
@@ -27,6 +44,11 @@ class _Mention:
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s,;.!?:\"]+", fold(text).replace("’", "'")))
+
+
+def is_command(text: str) -> bool:
+    """In "every stack is red", the "stack" is no verb."""
+    return next((word in VERBS for word in _words(text) if word not in _POLITE), False)
 
 
 class MoveReader:
@@ -76,7 +98,7 @@ class MoveReader:
         """None if the text is not about a move. One that is unclear raises an error that asks for more."""
         words = _words(text)
         mentions, others = self._mentions(words)
-        commanded = bool(VERBS & set(words[:3]))
+        commanded = is_command(text)
         strays = [word for word in others if word not in VERBS | _LINKS | _REVERSING | self._wording]
         if _NEGATING & set(others) and (commanded or (len(mentions) > 1 and {*strays} <= _NEGATING | {"is", "do"})):
             raise InputError("I can't act on what should not be. Say what should be, or answer the question.")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from kb.core.text import fold
 from sessions.language.lexicon import FILLER, KNOWING, NEGATORS, NO, NOT_TYPOS, STRESS, UNSURE, YES
+from sessions.language.spelling import respelt
 from sessions.protocol.acts import Answer
 
 _SPELLABLE = sorted(YES | NO | UNSURE | STRESS | {"know", "idea", "clue", "that", "thats", "dont", "them"})
@@ -40,15 +41,6 @@ _AFFIRMING = re.compile(
 _SYMBOLS: dict[str, Answer] = {"?": "dontKnow", "👍": "yes", "👎": "no", "🤷": "dontKnow"}
 
 
-def _one_slip_apart(typed: str, word: str) -> bool:
-    """A letter dropped, added or mistyped, or two swapped."""
-    start = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word)))
-    a, b = typed[start:], word[start:]
-    if a[:2] == b[1::-1] and a[2:] == b[2:]:
-        return True
-    return min(len(typed), len(word)) >= 4 and start > 0 and (a[1:] in (b, b[1:]) or a == b[1:])
-
-
 @lru_cache(maxsize=4096)
 def _respelt(typed: str) -> str:
     if typed in _KNOWN or typed in NOT_TYPOS:
@@ -58,7 +50,7 @@ def _respelt(typed: str) -> str:
         return undoubled
     if typed in ("ye", "yez", "yed", "yws", "tes", "yas", "yeh"):
         return "yes"
-    return next((word for word in _SPELLABLE if len(word) > 2 and _one_slip_apart(typed, word)), typed)
+    return respelt(typed, _SPELLABLE) or typed
 
 
 def _clauses(text: str) -> list[list[str]]:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from kb.core.text import fold
 from kb.rules.forms import Rule
-from sessions.language.descriptions import Reader
+from sessions.language.corrections import corrected
 from sessions.language.hints import read_hint
+from sessions.language.sentences.reader import Reader
+from sessions.language.sentences.tokens import Role
 from sessions.protocol.acts import Act, Proposed, Revisited
 
 _CORRECTION = re.compile(r"(?:no\W+)?(?:it'?s |i mean |make it )?(.+?),? (?:not|instead of|rather than) (.+)")
@@ -25,11 +27,12 @@ def read_statement(
     if len(text.split()) < 2:
         return None
     # "a on b" is a move; only "a is on b" states a rule.
-    states_a_rule = len(plain.split()) > 2 and (reader.names_a_kind(plain) or re.search(r"\b(is|has)\b", plain))
-    if states_a_rule and (rule := reader.rule(plain)):
+    names_a_kind = any(token.role == Role.NOUN for token in reader.lexicon.tokens(plain))
+    states_a_rule = len(plain.split()) > 2 and (names_a_kind or re.search(r"\b(is|has)\b", plain))
+    if states_a_rule and (rule := reader.rule(plain, verbatim=True)):
         return Proposed(rule, conclusion if conclusion and not same(rule, conclusion) else None)
     backward, forward = _REVERSED_CORRECTION.fullmatch(plain), _CORRECTION.fullmatch(plain)
     sides = (backward[2], backward[1]) if backward else (forward[1], forward[2]) if forward else None
-    if sides and (current := conclusion or favourite) and (rule := reader.corrected(current, *sides)):
+    if sides and (current := conclusion or favourite) and (rule := corrected(reader.vocabulary, current, *sides)):
         return Proposed(rule, None if same(rule, current) else current)
     return read_hint(plain, reader.vocabulary)

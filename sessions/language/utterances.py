@@ -11,15 +11,17 @@ from kb.core.terms import Term
 from kb.core.text import fold
 from kb.world.domain import Domain
 from kb.world.physics import Physics
+from sessions.language.asides import qualified
 from sessions.language.moves import VERBS, MoveReader, WhichOneError
 from sessions.language.replies import read_answer
-from sessions.protocol.acts import SPOKEN, Act, Arranged, Hinted, Told, Wished
+from sessions.protocol.acts import SPOKEN, Act, Arranged, Described, Hinted, Told, Wished
 from sessions.protocol.events import Event, Heard, Moved
 
 _BREAK = re.compile(rf"\s*(?:[,;.!]|\b(?:and )?then\b|\band (?=(?:{'|'.join(sorted(VERBS))}|that|\S+ on)\b))\s*")
 _LEADING_ANSWER = re.compile(rf"^(yes|yeah|yep|no|nope|nah) (?=(?:{'|'.join(sorted(VERBS))})\b)")
 _ANSWER_AND_MORE = re.compile(r"(\w+) ?[,.:;!-]+ ?(.+)")
 _BARE = {"yes", "no", "y", "n", "don't know"}
+_UNCLEAR_CONDITION = "I could not read that condition. Is it so always? Say yes or no, or put it another way."
 MAX_PARTS = 60
 
 
@@ -49,6 +51,24 @@ class Listener:
         if (act := understand(opening[2] if opening and answer else text)) is None:
             return None
         return Reading([*answer.acts, act], answer.events) if answer and isinstance(act, Hinted) else Reading([act])
+
+    def sentence(self, text: str, makes_sense: Callable[[str], bool]) -> Reading | None:
+        return Reading([Described(text)]) if makes_sense(text) else None
+
+    def qualified_answer(self, text: str, makes_sense: Callable[[str], bool]) -> Reading | None:
+        """An answer with its reason, or with a condition, which leaves the question unanswered."""
+        if (said := qualified(text)) is None:
+            return None
+        more: list[Act] = [Described(said.rest, said.purpose)] if makes_sense(said.rest) else []
+        if said.answer is None and not more:
+            return Reading([], [Heard(None, _UNCLEAR_CONDITION)])
+        if said.answer is None:
+            return Reading([Told("dontKnow"), *more], [Heard("dontKnow", "I took that as: it depends.")])
+        return (
+            Reading([Told(said.answer), *more], [Heard(said.answer, f"I took that as: {said.answer}.")])
+            if more
+            else None
+        )
 
     def moves(self, text: str, scene: Scene, wishes: bool = False) -> Reading | None:
         """Moves, perhaps among answers. If any of them cannot be made, none is."""

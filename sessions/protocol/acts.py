@@ -76,4 +76,14 @@ class Revisited(Record, frozen=True):
     numbers: tuple[int, ...] = ()
 
 
-Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited
+Purpose = Literal["meaning", "condition", "complaint"]  # all of it; a part of it; or what is wrong with a scene
+
+
+class Described(Record, frozen=True):
+    """The teacher said something about the meaning in their own words."""
+
+    text: Line
+    purpose: Purpose = "meaning"
+
+
+Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited | Described

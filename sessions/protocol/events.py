@@ -59,6 +59,7 @@ class Shown(Record, frozen=True):
 
     caption: str
     scene: Scene
+    marked: tuple[GroundTerm, ...] = ()  # what the drawing sets off
 
 
 class Moved(Record, frozen=True):

@@ -36,6 +36,7 @@ class Turn:
     taught: Taught | None = None
     values: list[QValue] = field(default_factory=list)
     scores: list[Score] = field(default_factory=list)
+    adopted: dict[str, str] = field(default_factory=dict)  # the teacher's own words, and what each stood for
 
 
 class Lesson(Protocol):
@@ -56,6 +57,12 @@ class Lesson(Protocol):
 
     def understand(self, text: str) -> Act | None:
         """A hint, a correction or a whole rule, if the text is one."""
+
+    def makes_sense_of(self, text: str) -> bool:
+        """Whether a free sentence says anything about the meaning."""
+
+    def rephrase(self) -> list[Event]:
+        """The open question, put another way."""
 
     def leading(self) -> list[Event]:
         """The best guess so far, if the learner has one."""

@@ -8,7 +8,7 @@ from kb.core.text import as_word, fold, read_text
 from kb.rules.forms import Rule
 from kb.rules.vocabulary import Vocabulary
 from kb.world.domain import Domain
-from sessions.language.descriptions import Reader
+from sessions.language.sentences.reader import Reader
 
 _KEYS = ("word", "means", "errs", "unsure")
 

@@ -19,7 +19,8 @@ from kb.rules.pair_tests import Against, Beside, Matches
 from kb.rules.quantities import Balance, Extremum, Tally, Total
 from kb.rules.tests import Either
 from kb.rules.vocabulary import Vocabulary, of_kind
-from sessions.language.descriptions import Reader
+from sessions.language.corrections import corrected
+from sessions.language.sentences.reader import Reader
 from tests.support import answer_sets, coloured, rule, scene, scenes
 
 
@@ -111,7 +112,7 @@ PLAIN = {
     "the number of towers is even": lambda s: len(s) % 2 == 0,
     "more blocks are red than blue": lambda s: sum(t.count("red") - t.count("blue") for t in s) > 0,
     "all towers have the same height": lambda s: len({len(t) for t in s}) == 1,
-    "every block that is blue is on the table": lambda s: all("blue" not in t[1:] for t in s),
+    "every blue block is on the table": lambda s: all("blue" not in t[1:] for t in s),
     "some tower has red somewhere above blue": lambda s: any("blue" in t and "red" in t[t.index("blue") :] for t in s),
     "some tower has a green block second from the top": lambda s: any(t[-2:-1] == ["green"] for t in s),
     "some tower is identical to another tower": lambda s: len(set(map(tuple, s))) < len(s),
@@ -149,7 +150,7 @@ def test_rules_are_read_as_people_type_them(blocks):
 )
 def test_corrections(blocks, right, wrong, expected):
     before = rule(blocks, "some tower has at least 4 blocks and a red top")
-    assert Reader(Vocabulary(blocks)).corrected(before, right, wrong).english() == expected
+    assert corrected(Vocabulary(blocks), before, right, wrong).english() == expected
 
 
 @given(drawn=scenes())

@@ -279,6 +279,15 @@ class PaperLesson:
     def understand(self, text: str) -> Act | None:
         return None
 
+    def makes_sense_of(self, text: str) -> bool:
+        return False
+
+    def rephrase(self) -> list[Event]:
+        return [
+            Note("I ask about the one scene that you want now. If you can't say, \"don't know\" is fine."),
+            *self.why(),
+        ]
+
     def leading(self) -> list[Event]:
         return []
 

@@ -9,6 +9,7 @@ from chatbot.learners.rules.belief.prior import Prior
 from chatbot.learners.rules.grammar.catalogue import Catalogue, catalogue_for
 from chatbot.learners.rules.inquiry import Inquiry
 from chatbot.learners.rules.lesson import RuleLesson
+from chatbot.learners.rules.listening import Listening
 from chatbot.learners.rules.pool import Pool
 from chatbot.learners.rules.settings import Settings
 from chatbot.learners.rules.supply import Supply
@@ -66,4 +67,6 @@ class RuleAgent:
         inquiry = Inquiry(prior, Pool(supply, settings), settings, self.seed, progress)
         user = frozenset({f"user({quoted(store.user)})"})
         asker = Asker(settings.asking, user, random.Random(self.seed), store.policies.load(domain.name, self.policy))
-        return RuleLesson(word, known, table, inquiry, Questioner(inquiry, words, asker, self.strategy), self.seed)
+        questioner = Questioner(inquiry, words, asker, self.strategy)
+        listening = Listening(inquiry, questioner.known, store.wordings.load(domain.name))
+        return RuleLesson(word, known, table, inquiry, questioner, listening, self.seed)

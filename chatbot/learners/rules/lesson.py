@@ -11,7 +11,9 @@ from chatbot.learners.rules.belief.conflicts import contradicted_by, doubted
 from chatbot.learners.rules.belief.evidence import Answer, Subject
 from chatbot.learners.rules.belief.hints import hint_bias
 from chatbot.learners.rules.inquiry import Inquiry
-from chatbot.learners.rules.remarks import acknowledgement, clash, repetition
+from chatbot.learners.rules.listening import Listening
+from chatbot.learners.rules.remarks import acknowledgement, adoption, clash, repetition
+from chatbot.learners.rules.rephrasing import rephrased
 from chatbot.learners.rules.verdict import verdict
 from kb.core.errors import InputError
 from kb.core.records import Record, decode, encode
@@ -19,11 +21,11 @@ from kb.core.scenes import Scene
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule
 from kb.store.policies import Score
-from sessions.language.descriptions import Reader
 from sessions.language.statements import read_statement
 from sessions.protocol.acts import (
     Act,
     Arranged,
+    Described,
     Exemplified,
     Hinted,
     Proposed,
@@ -52,16 +54,25 @@ class RuleLesson:
     takes_wishes = False
 
     def __init__(
-        self, word: str, known: Concept | None, table: Scene, inquiry: Inquiry, questioner: Questioner, seed: int
+        self,
+        word: str,
+        known: Concept | None,
+        table: Scene,
+        inquiry: Inquiry,
+        questioner: Questioner,
+        listening: Listening,
+        seed: int,
     ) -> None:
         self._word, self._known, self._table, self._seed = word, known, table, seed
         self._inquiry, self._settings = inquiry, inquiry.settings
         self._questioner, self._asker = questioner, questioner.asker
+        self._listening = listening
         self.scene = table
         self.question: Question | None = None
         self.conclusion: Rule | None = None
         self._answers = self._turns = self._restarted = 0
         self._arranged = self._skipped = False
+        self._unchecked = False  # whether a sentence has come since the last yes or no
         self._to_revisit: list[Subject] = []
         if known:
             self._expect(known.meaning, self._settings.retaught_odds if known.rule else self._settings.relisted_odds)
@@ -94,6 +105,9 @@ class RuleLesson:
                     if scene not in given:
                         given.add(scene)
                         self._hear(Answer(scene, True, chosen=True, origin=f"example {number} of {source or 'yours'}"))
+            case Described():
+                self._listening.hear(act)
+                self._unchecked = True
             case Hinted():
                 prior.biases.append(hint_bias(inquiry.pool.vocabulary, act, self._settings))
             case Proposed(rule, instead_of):
@@ -108,7 +122,7 @@ class RuleLesson:
                 self._to_revisit = list(dict.fromkeys(subjects))
         if isinstance(act, Hinted | Proposed | Rejected):
             inquiry.changed()
-        if isinstance(act, Proposed | Rejected | Revisited | Exemplified):
+        if isinstance(act, Proposed | Rejected | Revisited | Exemplified | Described):
             self._restarted = self._answers
 
     @staticmethod
@@ -119,6 +133,7 @@ class RuleLesson:
     def _answered(self, question: Question, answer: str) -> None:
         subject = question.rule or self.scene
         self._skipped = answer == "dontKnow"
+        self._unchecked &= self._skipped
         if subject in self._to_revisit:
             self._to_revisit.remove(subject)
             self._inquiry.withdraw(subject)
@@ -134,8 +149,11 @@ class RuleLesson:
     def begin(self, opening: Sequence[Act] = ()) -> Turn:
         for act in (*opening, None):
             self._absorb(act)
-        remarks = [event for act in opening for event in acknowledgement(act)]
+        remarks = [event for act in opening for event in self._acknowledgement(act)]
         return self._turn(None, [*remarks, *self._ask(first=True)], tuple(opening))
+
+    def _acknowledgement(self, act: Act) -> list[Event]:
+        return self._listening.acknowledgement(act) if isinstance(act, Described) else acknowledgement(act)
 
     def take(self, act: Act) -> Turn:
         own_question, shown, heard = not self._arranged, self.scene, len(self._inquiry.answers)
@@ -157,7 +175,7 @@ class RuleLesson:
         if stopped or self._out_of_patience() or not (events := self._ask()):
             return self._conclude(act, stopped)
         clashes = [clash(*pair) for pair in self._clashes(heard)[:1]]
-        turn = self._turn(act, [*acknowledgement(act), *clashes, *events])
+        turn = self._turn(act, [*self._acknowledgement(act), *clashes, *events])
         if act == Told("happyI") and not (self._known and self._known.rule):
             turn.taught = Taught((shown,))
         return turn
@@ -196,7 +214,9 @@ class RuleLesson:
     def _ask(self, first: bool = False) -> list[Event]:
         """No events if there is nothing left to ask. A lesson never ends before its first answer."""
         rng = np.random.default_rng([self._seed, self._turns])
-        subject = self._to_revisit[0] if self._to_revisit else self._questioner.next(self._skipped, rng)
+        subject = (
+            self._to_revisit[0] if self._to_revisit else self._questioner.next(self._skipped, self._unchecked, rng)
+        )
         self.conclusion = None
         if subject is None and not first:
             return []
@@ -221,8 +241,10 @@ class RuleLesson:
         # The lesson's end is no failure to answer, so the last value is backed up from an ideal future.
         self._asker.reward(1 - self._asker.answered)
         self._asker.finish(None)
-        turn = self._turn(act, events)
         sure = (taught.confidence or 0) >= self._settings.success
+        adopted = self._listening.adopted(taught.rule) if sure and taught.rule else {}
+        turn = self._turn(act, [*events, *adoption(adopted)])
+        turn.adopted = adopted
         turn.taught, turn.scores = taught, [Score(self._answers, float(sure), sure)]
         return turn
 
@@ -239,6 +261,8 @@ class RuleLesson:
             self._to_revisit = self._to_revisit if memo.question else []
 
     def is_news(self, act: Act) -> bool:
+        if isinstance(act, Described):
+            return act not in self._listening.heard
         given = {answer.subject for answer in self._inquiry.answers if answer.chosen}
         return not isinstance(act, Exemplified) or not given.issuperset(act.scenes)
 
@@ -248,7 +272,13 @@ class RuleLesson:
         def same(rule: Rule, other: Rule) -> bool:
             return bool(pool.alike(pool.bits(rule), pool.bits(other)))
 
-        return read_statement(text, Reader(pool.vocabulary, self._questioner.known), self.conclusion, favourite, same)
+        return read_statement(text, self._listening.reader, self.conclusion, favourite, same)
+
+    def makes_sense_of(self, text: str) -> bool:
+        return self._listening.makes_sense_of(text)
+
+    def rephrase(self) -> list[Event]:
+        return rephrased(self._word, self.question, self._inquiry) if self.question else self.why()
 
     def guess(self) -> list[Event]:
         rivals = self._inquiry.rivals

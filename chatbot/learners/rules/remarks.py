@@ -1,14 +1,15 @@
 """What the rule learner says between its questions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from chatbot.learners.rules.belief.evidence import Answer
 from kb.core.scenes import Scene
 from kb.core.text import counted, listed
-from sessions.protocol.acts import Act, Exemplified, Hinted, Proposed, Rejected
+from sessions.protocol.acts import Act, Exemplified, Hinted, Proposed, Purpose, Rejected
 from sessions.protocol.events import Event, Note
 
 MOST_NAMED = 5
+_LONGEST_WORD = 30
 OFFER = "Say /again, and I ask again."
 
 
@@ -25,6 +26,31 @@ def acknowledgement(act: Act) -> list[Event]:
             return [Note(f"I have {examples} from {source}." if source else f"I have {examples}.")]
         case _:
             return []
+
+
+def _quoted(words: Sequence[str], last: str) -> str:
+    names = [f'"{word[:_LONGEST_WORD]}"' for word in dict.fromkeys(words)]
+    return listed([*names[:MOST_NAMED], "more"] if len(names) > MOST_NAMED else names, last)
+
+
+def _unplaced(words: Sequence[str]) -> str:
+    return f" I could not place {_quoted(words, 'or')}." if words else ""
+
+
+def read_as(rule: str, purpose: Purpose, unplaced: Sequence[str]) -> Note:
+    what = "that" if purpose == "meaning" else "that condition"
+    return Note(f"I read {what} as: {rule}.{_unplaced(unplaced)} Let me check.")
+
+
+def hint_in(words: Sequence[str], unknown: Sequence[str]) -> Note:
+    if not words:
+        return Note(f"I could not read a rule in that.{_unplaced(unknown)} I'll find out by asking.")
+    return Note(f"I took that as a hint about {_quoted(words, 'and')}.{_unplaced(unknown)}")
+
+
+def adoption(readings: Mapping[str, str]) -> list[Event]:
+    pairs = [f'"{word}" as "{meant}"' for word, meant in readings.items()]
+    return [Note(f"From now on I read your {listed(pairs)}.")] if pairs else []
 
 
 def _named(answer: Answer) -> str:

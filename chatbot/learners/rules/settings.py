@@ -160,6 +160,24 @@ class Settings:
     hint_against: float = 0.02  # and for each word of a hint that says what does not matter
     hint_words: int = 2  # at most this many count, so that a long hint cannot decide alone
 
+    # Sentences.
+
+    sentence_odds: float = 20  # that a sentence has to do with the meaning at all
+    # By the share of a sentence that a reading explains: the chance that the meaning is that reading or near it.
+    read_rightly: tuple[tuple[float, ...], tuple[float, ...]] = ((0.3, 0.6, 0.85, 1), (0.02, 0.2, 0.7, 0.85))
+    remark_as_whole: float = 0.3  # a reason or a condition is more often just a part of the meaning
+    reading_as_part: float = 1.0  # all of a sentence's readings together, against the grammar's clauses
+    readings: int = 80  # of a text, which are proposed as the whole meaning
+    readings_as_parts: int = 25  # and of each sentence as a part
+    looseness: float = 0.25  # the chance that a reading passes to its relatives
+    loose_steps: int = 2
+    loosened_readings: int = 20  # the likeliest, which are those that pass any on
+    suggestions: int = 220  # readings and their relatives together
+    word_used: float = 6  # the factor on a clause for each word of the text that it uses
+    words_of_a_clause: int = 6  # up to this many, so that a long text does not favour long clauses
+    near_word: float = 0.2  # a word counts for any that it stands for this readily
+    unsaid: tuple[float, ...] = (0.05, 0.25, 0.4)  # the factors for a value, a number and a word that the text lacks
+
     # Words that are only lists of arrangements.
 
     small_world: int = 200  # arrangements, up to which a person could know each one
@@ -238,7 +256,7 @@ class Settings:
     per_bit: float = 0.002  # and each bit by which it is an unlikely thing to say
     familiar: float = 1.03  # an example of a known word is easier to judge
     variety: float = 0.004  # breaks ties between scenes differently for each seed
-    longest_rule: int = 108  # characters, which leaves room for the rest of a 140-character question
+    longest_question: int = 140  # characters, past which people lose the thread
     longest_name: int = 60  # of a known word that a question recalls, for the same reason
     simple_questions: int = 120  # the likeliest clauses are always considered as questions
     assorted_questions: int = 100  # with a few of the next likeliest

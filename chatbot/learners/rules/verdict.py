@@ -1,5 +1,7 @@
 """How a lesson ends: the meaning, how sure it is, examples, and any answers in doubt."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from chatbot.learners.rules import remarks
@@ -59,17 +61,21 @@ def _agrees(inquiry: Inquiry, rule: Rule, known: Concept) -> bool:
 
 
 def _illustrations(inquiry: Inquiry, rule: Rule) -> list[Event]:
+    events: list[Event] = []
+    for example, miss in contrasts(inquiry, rule, inquiry.settings.illustrations):
+        events.append(Shown("This is one", example))
+        if miss:
+            events.append(Shown("This is not", miss))
+    return events
+
+
+def contrasts(inquiry: Inquiry, rule: Rule, count: int) -> Iterator[tuple[Scene, Scene | None]]:
     """Fresh examples of a middling size, each with the scene most like it that is not one."""
     pool, settings = inquiry.pool, inquiry.settings
     holds, showable, seen = pool.holds(rule), pool.showable, {answer.subject for answer in inquiry.answers}
     order = np.argsort(abs(pool.sizes_shown - np.quantile(pool.sizes_shown, settings.illustration_size)), kind="stable")
     fresh = {pool.scenes[at]: holds[at] for at in order if showable[at] and pool.scenes[at] not in seen}
     members, others = ([scene for scene, fits in fresh.items() if fits == side] for side in (True, False))
-    events: list[Event] = []
-    for example in members[: settings.illustrations]:
-        events.append(Shown("This is one", example))
-        if others:
-            miss = min(others, key=lambda other: len(other.fixed ^ example.fixed) + len(other.state ^ example.state))
-            others.remove(miss)
-            events.append(Shown("This is not", miss))
-    return events
+    for example in members[:count]:
+        distances = [len(other.fixed ^ example.fixed) + len(other.state ^ example.state) for other in others]
+        yield example, others.pop(distances.index(min(distances))) if others else None

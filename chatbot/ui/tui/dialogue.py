@@ -5,6 +5,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from chatbot.ui.tui.scene_view import painted
+from kb.core.pictures import marking
 from kb.world.domain import Domain
 from sessions.chat.transcripts import sentence
 from sessions.protocol.events import Event, Failed, Shown
@@ -29,6 +30,7 @@ class Dialogue(VerticalScroll):
             Static(Content(f"! {text}" if isinstance(event, Failed) else text), classes=type(event).__name__.lower())
         )
         if isinstance(event, Shown):
-            self.mount(Static(painted(self._domain.draw(event.scene, self.size.width - 1)), classes="drawing"))
+            picture = marking(self._domain.draw(event.scene, self.size.width - 1), event.marked)
+            self.mount(Static(painted(picture), classes="drawing"))
         if len(self.children) > MAX_LINES + 50:
             self.remove_children(self.children[:-MAX_LINES])

@@ -49,8 +49,10 @@ def _shelf(towers: Towers, labels: dict[Term, str], colours: dict[Term, str]) ->
     for level in reversed(range(max(map(len, towers)))):
         spans = []
         for block in (tower[level] if level < len(tower) else "" for tower in towers):
-            drawn = Span(labels[block], colours.get(block, ""), unquoted(block)) if block else Span(" " * (pitch - 1))
-            spans += [drawn, Span(" ")]
+            if block:
+                spans += [Span(labels[block], colours.get(block, ""), unquoted(block), (block,)), Span(" ")]
+            else:
+                spans += [Span(" " * (pitch - 1)), Span(" ")]
         rows.append(tuple(spans[:-1]))
     return [*rows, (Span("=" * (pitch * len(towers) - 1), thing="table"),)]
 

@@ -58,6 +58,7 @@ value(T, baseColour, C) :- baseColour(T,C).
 value(T, secondColour, C) :- on(T,table), bears(T,C).
 
 % Towers: which colours.
+has(T, oneColour) :- shades(T,1).
 has(T, only(C)) :- shades(T,1), shade(T,C).
 has(T, both(C,D)) :- shade(T,C), shade(T,D), C < D.
 has(T, just(C,D)) :- shades(T,2), shade(T,C), shade(T,D), C < D.

@@ -1,6 +1,6 @@
 % How features are said, and how readily people use them. A weight is shared by all features of one name.
 % In:  palette(C), nameable(B).
-% Out: kind/4, property/4, number/4, compared/4, extremes/5, pairing/5, quantifier/2, qualifier/2, keyword/2.
+% Out: kind/4, property/4, number/4, compared/4, extremes/5, pairing/5, quantifier/2, qualifier/2.
 
 kind(tower, 160, "tower", "towers").
 kind(block, 28, "block", "blocks").
@@ -38,6 +38,7 @@ property(tower, above(C,D), 25, ("has ", C, " somewhere above ", D)) :- pair(C,D
 property(tower, touching(C,D), 8, ("has ", C, " touching ", D)) :- pair(C,D), C < D.
 property(tower, run(C,D,E), 10, ("has ", C, " on ", D, " on ", E)) :- pair(C,D), palette(E).
 property(tower, evenHeight, 5, "has an even number of blocks").
+property(tower, oneColour, 8, "is all one colour").
 property(tower, duplicated, 3, "is identical to another tower").
 property(tower, twins, 7, "has two touching blocks of one colour").
 property(tower, sameEnds, 4, "has the same colour at both ends").
@@ -102,11 +103,3 @@ property(scene, on(B,P), 40, (B, " is on ", P)) :- nameable(B), nameable(P), B !
 property(scene, on(B,table), 40, (B, " is on the table")) :- nameable(B).
 property(scene, clear(B), 10, (B, " is on top")) :- nameable(B).
 property(scene, higher(B,C), 8, (B, " is somewhere above ", C)) :- nameable(B), nameable(C), B != C.
-
-% More words by which a hint can point at a feature.
-keyword(height, ("height"; "high"; "tall"; "short"; "low"; "size"; "flat")).
-keyword(base, ("bottom"; "ground"; "foot")).
-keyword((blocks; top; base; only; both; just; stacked; above; touching; coloured), "colour").
-keyword((stacked; above; run; touching), "order").
-keyword((leftmostTower; rightmostTower; neighbour; rightNeighbour; leftNeighbour; furtherRight; outline), "position").
-keyword((on; clear; higher), ("name"; "letter")).

@@ -15,12 +15,12 @@ number(person, shifts, 40, "works # shift(s)").
 number(person, shiftsOf(S), 26, ("works # ", S, " shift(s)")) :- shift(S).
 number(person, weekendShifts, 12, "works # weekend shift(s)").
 number(person, variety, 4, "works # kind(s) of shift").
-number(person, longestRun, 12, "works a longest run of # day(s)").
+number(person, longestRun, 12, "has a longest run of # working day(s)").
 number(person, longestRest, 8, "has a longest break of # day(s)").
 property(person, follows(S,T), 20, ("works ", S, " the day after ", T)) :- shift(S), shift(T).
 property(person, worksOn(D), 4, ("works on ", Day)) :- dayName(D,Day).
 property(person, loneDayOff, 2, "has a single day off between shifts").
-property(person, outworks(A,V), 3, ("works more than someone ", L)) :- called(A,V,L).
+property(person, outworks(A,V), 3, ("works more shifts than some ", L, " colleague")) :- called(A,V,L).
 compared(person, shifts, 6, "number of shifts").
 compared(person, shiftsOf(S), 1, ("number of ", S, " shifts")) :- shift(S).
 compared(person, weekendShifts, 1, "number of weekend shifts").
@@ -37,5 +37,7 @@ number(scene, shiftsFor(P), 20, (P, " works # shift(s)")) :- person(P).
 number(scene, shiftsFor(P,S), 20, (P, " works # ", S, " shift(s)")) :- person(P), shift(S).
 property(scene, weekendFor(P), 8, (P, " is working at the weekend")) :- person(P).
 property(scene, dayFor(P,D), 8, (P, " is working on ", Day)) :- person(P), dayName(D,Day).
-property(scene, together(P,Q), 8, (P, " and ", Q, " are ever in on the same day")) :- person(P), person(Q), P < Q.
-property(scene, covered(D,S,A,V), 5, (Day, " ", S, " is with someone ", L)) :- dayName(D,Day), shift(S), called(A,V,L).
+property(scene, together(P,Q), 8, (P, " has a working day in common with ", Q)) :-
+    person(P), person(Q), P < Q.
+property(scene, covered(D,S,A,V), 5, ("the ", Day, " ", S, " shift is worked by someone ", L)) :-
+    dayName(D,Day), shift(S), called(A,V,L).

@@ -14,9 +14,9 @@ class(A,V,L) :- called(A,V,L), 3 { trait(G,A,V) : guest(G) }.
 
 number(table, guests, 14, "has # guest(s)").
 number(table, with(A,V), 80, ("has # ", L, " guest(s)")) :- class(A,V,L).
-property(table, mixed(A), 12, ("is mixed in ", A)) :- attribute(A).
+property(table, mixed(A), 12, ("has guests of more than one ", A)) :- attribute(A).
 property(table, paired(A), 6, ("has two guests of the same ", A)) :- attribute(A).
-property(table, both(A,V,B,W), 8, ("has a ", L, ", ", M, " guest")) :- class(A,V,L), class(B,W,M), A < B.
+property(table, both(A,V,B,W), 8, ("has some ", L, ", ", M, " guest")) :- class(A,V,L), class(B,W,M), A < B.
 property(table, outnumbers(A,V,W), 7, ("has more ", L, " than ", M, " guests")) :- class(A,V,L), class(A,W,M), V != W.
 compared(table, guests, 6, "number of guests").
 compared(table, with(A,V), 1, ("number of ", L, " guests")) :- class(A,V,L).
@@ -24,10 +24,10 @@ extremes(table, guests, 2, "is the fullest", "is the emptiest").
 
 property(guest, is(A,V), 20, ("is ", L)) :- class(A,V,L).
 property(guest, withOwn(A), 20, ("sits with someone of the same ", A)) :- attribute(A).
-property(guest, parted(A), 20, ("sits apart from the rest of their ", A, " group")) :- attribute(A).
-property(guest, near(A,V), 14, ("sits with someone ", L)) :- class(A,V,L).
+property(guest, parted(A), 20, ("is the only one of their ", A, " at their table")) :- attribute(A).
+property(guest, near(A,V), 14, ("sits with some ", L, " guest")) :- class(A,V,L).
 
 property(scene, together(G,H), 50, (G, " is at a table with ", H)) :- guest(G), guest(H), G < H.
 property(scene, at(G,T), 12, (G, " is at table ", T)) :- guest(G), table(T).
-property(scene, company(G,A,V), 14, (G, " is with someone ", L)) :- guest(G), class(A,V,L).
+property(scene, company(G,A,V), 14, (G, " sits with some ", L, " guest")) :- guest(G), class(A,V,L).
 number(scene, seated(T,A,V), 12, ("table ", T, " has # ", L, " guest(s)")) :- table(T), class(A,V,L).

@@ -12,6 +12,7 @@ from chatbot.learners.rules.selection import largest
 from kb.core.scenes import Scene
 from kb.rules.features import Bools
 from kb.rules.forms import Known, Rule
+from kb.rules.wording import negations
 
 _GLANCE = 6  # words of scenes, after which most rules have shown
 _PLAIN_NO = 5  # this many exceptions, which leaves no doubt of the answer
@@ -78,9 +79,10 @@ class Candidates:
                 break
             whole = at - len(plainest)
             rule = self._rivals.rule(wholes[whole]) if whole >= 0 else catalogue.rule(int(codes[plainest[at]]))
-            length = len(rule.english())
+            length = len(text := rule.question())
             if (
-                length <= settings.longest_rule
+                length <= settings.longest_question
+                and negations(text) < 2
                 and rule not in self._asked
                 and not isinstance(rule, Known)
                 and sayable(rule)
@@ -91,8 +93,8 @@ class Candidates:
         return best
 
     def word(self, known: Sequence[Known]) -> Candidate | None:
-        longest = self._settings.longest_rule
-        if not (fresh := [word for word in known if word not in self._asked and len(word.english()) <= longest]):
+        longest = self._settings.longest_question
+        if not (fresh := [word for word in known if word not in self._asked and len(word.question()) <= longest]):
             return None
         gains = self._gains(np.array([self._pool.bits(word) for word in fresh]))
         return Candidate(fresh[int(gains.argmax())], gains.max())

@@ -33,12 +33,12 @@ class Questioner:
         self.asked = Counter[Subject]()
         self._optional: dict[frozenset[str], bool] = {}
 
-    def next(self, skipped_last: bool, rng: np.random.Generator) -> Subject | None:
+    def next(self, skipped_last: bool, must_check: bool, rng: np.random.Generator) -> Subject | None:
         """None once the favourite has stood every test, or if nothing is left to ask."""
         inquiry, settings = self._inquiry, self._settings
         if not inquiry.rivals:
             return None
-        if self._is_sure() and inquiry.settle() and self._is_sure():
+        if not must_check and self._is_sure() and inquiry.settle() and self._is_sure():
             return None if self._strategy == "random" else self._trial_of_relatives(rng)
         if self._strategy == "random":
             fresh = [
@@ -51,7 +51,7 @@ class Questioner:
             return again
         candidates = Candidates(inquiry, self.asked, rng)
         word = candidates.word([word for word in self.known if self._sayable(word)])
-        if word and not self.asked and len(self.known) <= settings.few_words:
+        if word and not self.asked and not must_check and len(self.known) <= settings.few_words:
             return word.subject
         best = {"instance": candidates.scene(self._familiar), "applies": candidates.rule(self._sayable), "akinTo": word}
         useful = {kind: each for kind, each in best.items() if each and each.gain > settings.worthless}
@@ -76,7 +76,8 @@ class Questioner:
     def _trial_of_relatives(self, rng: np.random.Generator) -> Scene | None:
         """A scene on which the favourite differs from wider or narrower rules that no answer speaks against."""
         inquiry, pool, favourite = self._inquiry, self._pool, self._inquiry.rivals.rule()
-        if favourite in inquiry.prior.expected:
+        # A sentence has already weighed its reading against that reading's relatives.
+        if favourite in inquiry.prior.expected or inquiry.prior.is_suggested(inquiry.rivals.words[0].codes):
             return None
         truths = np.array([pool.holds(rule) for rule in (favourite, *relatives_of(favourite))])
         fits = log_likelihoods(pool, inquiry.answers, packed(truths), self._settings)[0]
@@ -126,10 +127,8 @@ class Questioner:
         return False
 
     def worded(self, subject: Subject) -> Question:
-        if isinstance(subject, Known):
-            return Question("akinTo", f"Is it a kind of {subject.english().removeprefix('it is ')}?", rule=subject)
         if not isinstance(subject, Scene):
-            return Question("applies", f"Must it always be true that {subject.english()}?", rule=subject)
+            return Question("akinTo" if isinstance(subject, Known) else "applies", subject.question(), rule=subject)
         if word := self._familiar.get(subject):
             return Question("instance", f'You called this "{word}". Is it also one of these?', subject)
         return Question("instance", "Is this one?", subject)

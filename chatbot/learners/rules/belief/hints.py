@@ -10,8 +10,8 @@ from chatbot.learners.rules.grammar.catalogue import Catalogue
 from chatbot.learners.rules.settings import Settings
 from kb.core.terms import parts
 from kb.rules.vocabulary import Vocabulary
-from sessions.language.descriptions import tokens
 from sessions.language.hints import COUNTING
+from sessions.language.sentences.tokens import plain_words
 from sessions.protocol.acts import Hinted
 
 
@@ -19,14 +19,14 @@ def hint_bias(vocabulary: Vocabulary, hint: Hinted, settings: Settings) -> Bias:
     """Each of the hint's words that a clause uses makes it likelier, or less so."""
     keywords: dict[str, set[str]] = {}
     for family, keyword in vocabulary.keywords:
-        keywords.setdefault(family, set()).update(tokens(keyword))
-    words_in = cache(lambda text: set(tokens(text)))
+        keywords.setdefault(family, set()).update(plain_words(keyword))
+    words_in = cache(lambda text: set(plain_words(text)))
 
     def marker(text: str, features: set[str]) -> int:
         words = words_in(text).union(*(keywords.get(parts(feature)[0], ()) for feature in features))
         if "number" in words:
-            words |= COUNTING
-        return sum(1 << at for at, word in enumerate(hint.words[:62]) if word in words)
+            words |= set(plain_words(" ".join(COUNTING)))
+        return sum(1 << at for at, word in enumerate(hint.words[:62]) if words.intersection(plain_words(word)))
 
     def bias(catalogue: Catalogue, codes: Ints) -> Floats:
         matches = np.minimum(np.bitwise_count(catalogue.marks(codes, marker)), settings.hint_words).astype(float)

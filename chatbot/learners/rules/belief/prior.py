@@ -25,6 +25,7 @@ class Prior:
         self.biases: list[Bias] = []
         self.expected: list[Rule] = []
         self.rejected: list[Rule] = []
+        self._suggestions: list[int] = []  # sources
 
     def build_on(self, words: Sequence[Known]) -> None:
         """A new word is often a known one, its opposite, or a join of them."""
@@ -41,6 +42,20 @@ class Prior:
         self.catalogue += ReadyMade([(rule, odds * total, self._settings.expected_as_part)], expected=True)
         self.expected.append(rule)
 
+    def suggest(self, rules: Sequence[Weighed]) -> None:
+        """Adds rules with their own chances, as a sentence proposes them."""
+        self._suggestions.append(len(self.catalogue.sources))
+        self.catalogue += ReadyMade(rules)
+
+    def is_suggested(self, codes: Sequence[int]) -> bool:
+        sources = self.catalogue.source_numbers(np.array(codes, np.int64))
+        return bool(codes) and bool(np.isin(sources, self._suggestions).all())
+
+    @property
+    def shared_codes(self) -> Ints:
+        """The clauses that the grammar lists for every lesson."""
+        return Catalogue(self.catalogue.sources[: self._shared_sources]).listed()
+
     @property
     def own_codes(self) -> Ints:
         """The clauses that only this lesson has."""
@@ -53,7 +68,7 @@ class Prior:
         return Priors(alone * factor, as_part * factor)
 
     def is_own(self, codes: Ints) -> np.ndarray:
-        return np.isin(codes, self.own_codes)
+        return self.catalogue.source_numbers(codes) >= self._shared_sources
 
     def of_length(self, connective: Connective, parts: int) -> float:
         """The chance of a join of so many parts."""

@@ -8,15 +8,14 @@ import numpy as np
 
 from chatbot.learners.rules.bits import Ints
 from chatbot.learners.rules.grammar.menus import Menu
-from chatbot.learners.rules.grammar.source import Marker, Priors, Source
+from chatbot.learners.rules.grammar.source import Marker, Pieces, Priors, Source
 from chatbot.learners.rules.selection import largest
 from chatbot.learners.rules.settings import Settings
-from kb.rules.clauses import Compare
 from kb.rules.features import Bools
 from kb.rules.forms import Rule
 from kb.rules.judge import Judge
 from kb.rules.names import SCENE, features_of
-from kb.rules.quantities import Balance, Extremum, Quantity, Tally, Total
+from kb.rules.quantities import Extremum, Quantity, Tally, Total, balance
 from kb.rules.tests import Either
 from kb.rules.thing_tests import Amount, Has
 from kb.rules.vocabulary import Vocabulary, of_kind
@@ -43,6 +42,8 @@ class Balances(Source):
         priors = np.outer([weight for _, weight in settings.comparisons], pairs.ravel()[chosen]).ravel()
         self._priors = settings.balanced * priors / (priors.sum() or 1)
         self.listed = np.arange(len(priors))
+        self._quantities_said = Pieces(lambda: ((each.english(), features_of(each)) for each in self._quantities))
+        self._comparisons_said = Pieces(lambda: ((each.around_noun()[0], set()) for each in self._comparisons))
 
     def _fields(self, clauses: Ints) -> tuple[Ints, Ints, Ints]:
         """The left quantity, the comparison and the right quantity."""
@@ -65,17 +66,12 @@ class Balances(Source):
 
     def rule(self, clause: int) -> Rule:
         first, number, second = (int(each[0]) for each in self._fields(np.array([clause])))
-        left, comparison, right = self._quantities[first], self._comparisons[number], self._quantities[second]
-        match left, comparison.op, right:
-            case Tally(kind, (one,)), "=" | ">" | ">=" as op, Tally(other_kind, (other,)):
-                if kind == other_kind and not comparison.number:
-                    return Compare(kind, (one,), op, (other,))
-        return Balance(left, comparison, right)
+        return balance(self._quantities[first], self._comparisons[number], self._quantities[second])
 
     def marks(self, clauses: Ints, marker: Marker) -> Ints:
-        by_quantity = np.array([marker(each.english(), features_of(each)) for each in self._quantities], np.int64)
-        left, _, right = self._fields(clauses)
-        return np.asarray(by_quantity[left] | by_quantity[right])
+        by_quantity = self._quantities_said.marked(marker)
+        left, comparison, right = self._fields(clauses)
+        return np.asarray(by_quantity[left] | by_quantity[right] | self._comparisons_said.marked(marker)[comparison])
 
 
 def _quantities(menu: Menu, vocabulary: Vocabulary, settings: Settings) -> Iterator[_Entry]:

@@ -16,7 +16,7 @@ from chatbot.learners.rules.grammar.source import Marker, Priors, Source
 from chatbot.learners.rules.selection import largest
 from chatbot.learners.rules.settings import Settings
 from kb.rules.features import Bools
-from kb.rules.forms import Rule
+from kb.rules.forms import Rule, plain
 from kb.rules.names import SCENE
 from kb.rules.sample import Sample
 
@@ -63,12 +63,16 @@ class Catalogue:
             found[at] = source.marks(clauses, marker)
         return found
 
+    @staticmethod
+    def source_numbers(codes: Ints) -> Ints:
+        return np.asarray(codes >> _CLAUSE_BITS)
+
     def expected(self, codes: Ints) -> Bools:
         return np.asarray(np.array([source.expected for source in self.sources])[codes >> _CLAUSE_BITS])
 
     @cached_property
     def rule(self) -> Callable[[int], Rule]:
-        return cache(lambda code: self.sources[code >> _CLAUSE_BITS].rule(code & 2**_CLAUSE_BITS - 1))
+        return cache(lambda code: plain(self.sources[code >> _CLAUSE_BITS].rule(code & 2**_CLAUSE_BITS - 1)))
 
     def edits(self, code: int) -> Ints:
         number, clause = divmod(code, 2**_CLAUSE_BITS)

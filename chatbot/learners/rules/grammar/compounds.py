@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from chatbot.learners.rules.bits import Floats, Ints
-from chatbot.learners.rules.grammar.source import Marker, Priors, Source
+from chatbot.learners.rules.grammar.source import Marker, Pieces, Priors, Source
 from chatbot.learners.rules.settings import Settings
 from kb.rules.features import Bools
 from kb.rules.forms import Implies, Join, Rule, Together
@@ -27,6 +27,7 @@ class _Link:
 class Compounds(Source):
     def __init__(self, simple: Sequence[Rule], chances: Floats, settings: Settings) -> None:
         self._simple, self._chances = simple, chances / (chances.sum() or 1)
+        self._said = Pieces(lambda: ((rule.english(), features_of(rule)) for rule in simple))
         implies, together, part = settings.implies, settings.together, settings.compound_as_part
         self._links = [
             _Link(Implies, Implies.combine, implies, implies * part, ordered=True),
@@ -64,6 +65,6 @@ class Compounds(Source):
         return self._links[link].rule(self._simple[left], self._simple[right])
 
     def marks(self, clauses: Ints, marker: Marker) -> Ints:
-        by_clause = np.array([marker(rule.english(), features_of(rule)) for rule in self._simple], np.int64)
+        by_clause = self._said.marked(marker)
         _, left, right = self._fields(clauses)
         return np.asarray(by_clause[left] | by_clause[right])

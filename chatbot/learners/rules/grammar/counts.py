@@ -12,16 +12,17 @@ import numpy as np
 
 from chatbot.learners.rules.bits import Floats, Ints
 from chatbot.learners.rules.grammar.menus import Menu, SingleTest
-from chatbot.learners.rules.grammar.source import Marker, Priors, Source
+from chatbot.learners.rules.grammar.source import Marker, Pieces, Priors, Source
 from chatbot.learners.rules.selection import largest
 from chatbot.learners.rules.settings import Quantifier, Settings
 from kb.rules.clauses import Count, Every
 from kb.rules.features import Bools
 from kb.rules.forms import Join, Rule
 from kb.rules.judge import OPS, Judge
-from kb.rules.names import features_of
+from kb.rules.names import Kind, features_of
 from kb.rules.pair_tests import PairTest
 from kb.rules.tests import Either, Test
+from kb.rules.wording import BOUNDS
 
 _TEST_BITS = 12
 _LANE = 16  # things to a machine integer
@@ -77,6 +78,13 @@ def _shapes(domain_weights: dict[str, float], settings: Settings) -> list[Shape]
     return [Shape(quantifier, body, chance / total, part / part_total) for quantifier, body, chance, part in found]
 
 
+def _said(shape: Shape, kind: Kind) -> str:
+    """The words that a clause of this shape has beside its tests."""
+    name, op, number, _, upper = shape.quantifier
+    bound = f"between {number} and {upper}" if upper else f"{BOUNDS[op]} {number}" if op in BOUNDS else op
+    return f"{op if name == 'every' else name if name in _PLAIN else f'number {bound}'} {kind.one}"
+
+
 class Counts(Source):
     def __init__(self, menu: Menu, quantifier_weights: dict[str, float], settings: Settings) -> None:
         self._menu, self._settings = menu, settings
@@ -93,6 +101,8 @@ class Counts(Source):
         )
         self._can_join, self._can_offer = self._useful_pairs()
         self.listed = self._list()
+        self._tests_said = Pieces(lambda: ((test.english(menu.kind), features_of(test)) for test in menu.tests))
+        self._shapes_said = Pieces(lambda: ((_said(shape, menu.kind), set()) for shape in self._shapes))
 
     def _useful_pairs(self) -> tuple[Bools, Bools]:
         """Which two tests are worth an "and", and which an "or". Neither is, if one implies the other."""
@@ -217,10 +227,9 @@ class Counts(Source):
         )
 
     def marks(self, clauses: Ints, marker: Marker) -> Ints:
-        kind, (shape, a, b, c) = self._menu.kind, _unpacked(clauses)
-        by_test = np.array([0, *(marker(test.english(kind), features_of(test)) for test in self._menu.tests)], np.int64)
-        numbered = np.array([each.quantifier.name not in _PLAIN for each in self._shapes])[shape] | (a == 0)
-        return np.asarray(by_test[a] | by_test[b] | by_test[c] | numbered * marker("number", set()))
+        (shape, a, b, c), by_test = _unpacked(clauses), np.append(0, self._tests_said.marked(marker))
+        by_shape = self._shapes_said.marked(marker)[shape] | (a == 0) * marker("number", set())
+        return np.asarray(by_test[a] | by_test[b] | by_test[c] | by_shape)
 
     def _tidied(self, shape: Ints | int, a: Ints | int, b: Ints | int, c: Ints | int) -> Ints:
         """In the order in which they are listed, and without those that say nothing."""

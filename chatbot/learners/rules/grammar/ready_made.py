@@ -6,7 +6,7 @@ import numpy as np
 
 from chatbot.learners.rules.bits import Ints
 from chatbot.learners.rules.grammar.menus import Menu
-from chatbot.learners.rules.grammar.source import Marker, Priors, Source
+from chatbot.learners.rules.grammar.source import Marker, Pieces, Priors, Source
 from chatbot.learners.rules.settings import Settings
 from kb.rules.clauses import Alike, Fact
 from kb.rules.features import Bools
@@ -24,6 +24,7 @@ class ReadyMade(Source):
         self._rules = [rule for rule, _, _ in rules]
         self._priors = np.array([priors for _, *priors in rules]).reshape(-1, 2)
         self.listed, self.expected = np.arange(len(rules)), expected
+        self._said = Pieces(lambda: ((rule.english(), features_of(rule)) for rule in self._rules))
 
     def priors(self, clauses: Ints) -> Priors:
         return Priors(*self._priors[clauses].T)
@@ -38,7 +39,7 @@ class ReadyMade(Source):
         return self._rules[clause]
 
     def marks(self, clauses: Ints, marker: Marker) -> Ints:
-        return np.array([marker(self._rules[at].english(), features_of(self._rules[at])) for at in clauses], np.int64)
+        return np.asarray(self._said.marked(marker)[clauses])
 
 
 def facts(menu: Menu) -> Iterator[Weighed]:

@@ -1,6 +1,7 @@
 """What the learner needs of a family of clauses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,14 @@ from kb.rules.judge import Judge
 
 # Flags for what a piece of a rule mentions, from its English and the terms of its features.
 Marker = Callable[[str, set[str]], int]
+
+
+class Pieces:
+    """What clauses are made of. A marker is put to each piece only once."""
+
+    def __init__(self, described: Callable[[], Iterable[tuple[str, set[str]]]]) -> None:
+        pieces = cache(lambda: list(described()))
+        self.marked = lru_cache(maxsize=16)(lambda marker: np.array([marker(*each) for each in pieces()], np.int64))
 
 
 class Priors(NamedTuple):

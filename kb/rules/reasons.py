@@ -1,0 +1,79 @@
+"""Why a scene is judged as it is: each clause's verdict, and who and where the faults are."""
+
+from dataclasses import dataclass
+
+from kb.core.records import pieces
+from kb.core.scenes import Scene
+from kb.core.terms import Term, arguments_of, natural_order, parts
+from kb.core.text import listed
+from kb.rules.clauses import Alike, RuleForm
+from kb.rules.forms import Implies, Known, Rule, Together
+from kb.rules.judge import Judge
+from kb.rules.names import Thing, features_of
+from kb.rules.thing_tests import Amount
+from kb.rules.wording import numbered
+from kb.world.domain import Domain
+
+NAMING = ("thingName/3", "drawnAs/3", "seenAt/4")
+MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Explanation:
+    lines: list[str]
+    marked: tuple[Term, ...]  # what a drawing should set off
+
+
+def explanation(domain: Domain, rule: Rule, scene: Scene) -> Explanation:
+    judge = Judge.of(domain, [scene], rule)
+    witness = _Witness(domain, scene, judge)
+    lines = []
+    for clause in rule.explained_by():
+        verdict = f"It is {'true' if clause.holds(judge)[0] else 'false'} that {clause.english()}"
+        if detail := clause.detail(judge, 0):
+            verdict += f" ({detail})"
+        culprits = [] if isinstance(clause, Known | Implies | Together) else clause.culprits(judge, 0)
+        named = [witness.account(thing, clause) for thing in culprits[:MOST_NAMED]]
+        if len(culprits) > MOST_NAMED:
+            named.append(f"{len(culprits) - MOST_NAMED} more")
+        lines.append(f"{verdict}: {'; '.join(named)}." if named else f"{verdict}.")
+    marked = (piece for thing in rule.culprits(judge, 0) for piece in witness.drawn_as(thing))
+    return Explanation(lines, tuple(dict.fromkeys(marked)))
+
+
+class _Witness:
+    def __init__(self, domain: Domain, scene: Scene, judge: Judge) -> None:
+        self._domain, self._judge = domain, judge
+        self._found = domain.query(scene, " ".join(NAMING))
+
+    def _about(self, predicate: str, thing: Thing) -> list[Term]:
+        return [said for *whose, said in arguments_of(self._found, predicate) if whose == [thing.kind.term, thing.term]]
+
+    def drawn_as(self, thing: Thing) -> list[Term]:
+        return self._about("drawnAs", thing) or list(parts(thing.term)[1]) or [thing.term]
+
+    def _name(self, thing: Thing) -> str:
+        say = self._domain.say
+        if names := self._about("thingName", thing):
+            return say(names[0])
+        if arguments := parts(thing.term)[1]:
+            return " ".join([thing.kind.one, *map(say, arguments)])
+        return say(thing.term)
+
+    def account(self, thing: Thing, clause: RuleForm) -> str:
+        """The thing's name, with the numbers that the clause looks at, and where it shows."""
+        judge, features = self._judge, features_of(clause)
+        slot, facts = judge.table.things(thing.kind.term, 0).index(thing.term), []
+        for feature in dict.fromkeys(piece.feature for piece in pieces(clause) if isinstance(piece, Amount)):
+            amount = int(judge.amounts(thing.kind, feature)[slot, 0])
+            facts.append(numbered(feature.phrase, str(amount or "no"), amount == 1))
+        if isinstance(clause, Alike) and (value := judge.table.value(thing.kind.term, clause.feature.term, slot, 0)):
+            facts.append(f"has {self._domain.say(value)}")
+        sightings = [
+            rest for x, feature, *rest in arguments_of(self._found, "seenAt") if x == thing.term and feature in features
+        ]
+        places = [
+            self._domain.say(wording) for _, wording in sorted(sightings, key=lambda each: natural_order(each[0]))
+        ]
+        account = f"{self._name(thing)} {listed(facts)}" if facts else self._name(thing)
+        return f"{account}, {listed(places[:MOST_NAMED])}" if places else account
