@@ -15,11 +15,12 @@ from kb.core.errors import InputError
 from kb.core.scenes import Scene
 from kb.core.text import as_word, fold
 from kb.domains.blocks.domain import palette_for
-from kb.domains.setup import Setup
+from kb.domains.setup import Setup, with_sheets
 from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
 from kb.world.domain import Domain
 from sessions.chat.examples import MAX_EXAMPLES, read_examples
+from sessions.protocol.events import Note
 
 if TYPE_CHECKING:
     from chatbot.simulation.runner import Simulation
@@ -69,24 +70,26 @@ def _at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None]:
+def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None, list[str]]:
     colours = tuple(name for name in (choices.colours or "").split(",") if name.strip())
     if choices.colours is not None and not colours:
         raise click.UsageError("--colours needs names, such as red,green,blue.")
-    setup = replace(common.setup, blocks=choices.blocks, colours=colours)
+    setup, notes = with_sheets(replace(common.setup, blocks=choices.blocks, colours=colours), choices.examples)
     domain = open_domain(setup)
     scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES) if choices.scenes else None
     if setup.is_shipped and setup.name == "blocks" and (scenes or choices.examples):
         examples = [scene for path in choices.examples for scene in read_scenes(domain, path, MAX_EXAMPLES)]
         setup = replace(setup, colours=palette_for(colours, scenes or [], examples))
         domain = open_domain(setup)
-    return setup, domain, scenes
+    return setup, domain, scenes, notes
 
 
 def run(common: Common, choices: Choices) -> None:
     choices.check()
     word = None if choices.word is None else as_word(choices.word)
-    setup, domain, scenes = _world(common, choices)
+    setup, domain, scenes, notes = _world(common, choices)
+    if not domain.has_moves and (choices.simulate is not None or choices.learner not in (None, "rules")):
+        raise InputError("A ward is taught by a person or through --json, with --learner rules.")
     if choices.simulate is not None:
         _simulate(common, choices, _simulation(choices, setup, domain, scenes), domain)
         return
@@ -97,6 +100,7 @@ def run(common: Common, choices: Choices) -> None:
     agent = agent_for(choices.learner or "rules", domain, seed, scenes)
     session = open_session(common.store(create=True), domain, setup, agent, seed, scenes, meter)
     session.opening += examples
+    session.remarks += map(Note, notes)
     if choices.means is not None:
         session.describe(choices.means)
     if choices.json:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,7 +27,7 @@ _OPTIONS = (
         "--sense", type=click.IntRange(1, 10**6), metavar="N", help="A sense of the word. Default: the last used."
     ),
     click.option("--domain", metavar="NAME|PATH", help="blocks (default), rota, seating, or your own."),
-    click.option("--things", type=FILE, metavar="FILE", help="Your own names and attributes, in CSV or TOML."),
+    click.option("--things", type=FILE, metavar="FILE", help="Your own names and attributes, in CSV, xlsx or TOML."),
     click.option("--rules", type=FILE, metavar="FILE.lp", multiple=True, help="Background knowledge. Can be repeated."),
 )
 
@@ -78,10 +78,15 @@ class Common:
             last, domain=self.domain or last.domain, things=self.things or last.things, rules=self.rules or rules
         )
 
-    def domain_for(self, store: Store, concepts: list[Concept]) -> Domain:
+    def domain_for(self, store: Store, concepts: list[Concept], files: Iterable[Path] = ()) -> Domain:
+        """`files` of scenes may add to it, as a sheet does with someone new."""
+        from kb.domains.setup import with_sheets
         from kb.domains.vetting import open_domain
 
-        return open_domain(self.setup_for(store, concepts))
+        setup, notes = with_sheets(self.setup_for(store, concepts), files)
+        for note in notes:
+            click.echo(note, err=True)
+        return open_domain(setup)
 
 
 _NAMES = tuple(Common.__dataclass_fields__)

@@ -10,37 +10,86 @@ from kb.core.errors import InputError
 
 @click.command()
 @click.argument("word")
-@click.argument("scenes", type=FILE)
+@click.argument("scenes", type=FILE, nargs=-1, required=True)
 @click.option("--why", is_flag=True, help="Give the reason beside each verdict.")
 @common_options
-def check(common: Common, word: str, scenes: Path, why: bool) -> None:
-    """Print yes or no for each scene in a file."""
+def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> None:
+    """Print yes or no for each sheet, or for each scene of a JSON file."""
     from kb.files.scenes import read_scenes
+    from kb.files.sheets import is_sheet
     from kb.rules.building import classify, explain
 
     store = common.store()
     concept = common.concept(store, word)
-    domain = common.domain_for(store, [concept])
-    given = read_scenes(domain, scenes)
-    for scene, fits in zip(given, classify(domain, concept, given), strict=True):
-        verdict = "yes" if fits else "no"
-        if not why:
-            print(verdict)
-            continue
-        reasons = explain(domain, concept, scene)
-        print(f"{verdict}: {' '.join(reasons.lines)}", flush=True)
-        # Standard output keeps to one line a scene, for programs.
-        if reasons.marked:
-            click.echo(domain.as_text(scene, marked=reasons.marked), err=True)
+    domain = common.domain_for(store, [concept], scenes)
+    for path in scenes:
+        given = read_scenes(domain, path)
+        judged = list(zip(given, classify(domain, concept, given), strict=True))
+        for line in [judged] if is_sheet(path) else [[each] for each in judged]:
+            fits = all(verdict for _, verdict in line)
+            shown = [scene for scene, verdict in line if not verdict] or [line[0][0]]
+            reasons = [(scene, explain(domain, concept, scene)) for scene in shown] if why else []
+            said = [path.name] if is_sheet(path) and len(scenes) > 1 else []
+            said += [" ".join(text for _, each in reasons for text in each.lines)] if why else []
+            print(
+                f"{'yes' if fits else 'no'}{' ' if is_sheet(path) and said else ': ' if said else ''}{': '.join(said)}",
+                flush=True,
+            )
+            # Standard output keeps to one line a verdict, for programs.
+            for scene, each in reasons:
+                if each.marked:
+                    click.echo(domain.as_text(scene, marked=each.marked), err=True)
 
 
 @click.command()
 @click.argument("word", required=False)
-@click.option("--from", "start", type=FILE, required=True, metavar="FILE", help="The scene to start from.")
+@click.option("--from", "start", type=FILE, metavar="FILE", help="The scene to start from, or the sheet to mend.")
 @click.option("--to", "goal", type=FILE, metavar="FILE", help="The scene to reach, when no word is given.")
+@click.option("--keep", type=FILE, metavar="SHEET", help="Cells to keep, such as leave. Empty cells are open.")
+@click.option("--out", type=FILE, metavar="SHEET", help="Write a rota or a seating plan, as .csv or .xlsx.")
+@click.option("--seconds", type=click.FloatRange(0, min_open=True), default=90, show_default=True, help="For --out.")
 @common_options
-def build(common: Common, word: str | None, start: Path, goal: Path | None) -> None:
-    """Print the moves to a scene, or to one that fits a word."""
+def build(
+    common: Common,
+    word: str | None,
+    start: Path | None,
+    goal: Path | None,
+    keep: Path | None,
+    out: Path | None,
+    seconds: float,
+) -> None:
+    """Print the moves to a scene that fits a word, or make or mend a sheet."""
+    if out and word is not None and not goal:
+        _build_sheet(common, word, start, keep, out, seconds)
+    elif out or keep:
+        raise click.UsageError("A sheet needs a word and --out, and no --to.")
+    elif start is None:
+        raise click.UsageError("Give --from a scene to start from, or --out a sheet to make.")
+    else:
+        _build_moves(common, word, start, goal)
+
+
+def _build_sheet(common: Common, word: str, start: Path | None, keep: Path | None, out: Path, seconds: float) -> None:
+    from chatbot.ui.meter import Meter
+    from kb.core.text import counted
+    from kb.domains.making import make_sheet
+    from kb.files.sheets import check_target
+
+    check_target(out)
+    store, meter = common.store(), Meter()
+    concept = common.concept(store, word)
+    domain = common.domain_for(store, [concept], filter(None, (start, keep)))
+    try:
+        made = make_sheet(domain, concept, start, keep, out, seconds, meter)
+    finally:
+        meter.clear()
+    for change in made.changes:
+        print(change)
+    proof = ", the fewest possible" if made.fewest else ", not proven fewest"
+    click.echo(f"Wrote {out}" + (f", with {counted(len(made.changes), 'change')}{proof}." if start else "."), err=True)
+
+
+def _build_moves(common: Common, word: str | None, start: Path, goal: Path | None) -> None:
     from kb.core.text import counted
     from kb.domains.vetting import open_domain
     from kb.files.scenes import read_scene
@@ -53,6 +102,8 @@ def build(common: Common, word: str | None, start: Path, goal: Path | None) -> N
     store = common.store() if word is not None else None
     concept = common.concept(store, word) if store and word is not None else None
     domain = common.domain_for(store, [concept]) if store and concept else open_domain(common.setup)
+    if not domain.has_moves:
+        raise click.UsageError("A ward has no moves. Give --out, the sheet to write.")
     scene = read_scene(domain, start)
     physics = Physics(domain, scene.fixed, ground_once=False)
     if concept:

@@ -8,8 +8,10 @@ from typing import Any
 from chatbot.ui.lines import piped_lines, show_until_ended
 from chatbot.ui.meter import Meter
 from kb.core.errors import InputError
+from kb.core.terms import checked, named, term
 from kb.core.text import fold, parse_json, tidy
 from kb.rules.asp import program
+from kb.rules.surveys import Place
 from kb.world.domain import Domain
 from sessions.chat.session import Session
 from sessions.chat.transcripts import sentence
@@ -55,6 +57,14 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"note": sentence(event)}
 
 
+def _places(where: Any) -> list[Place]:
+    """From [{"person": "ada", "day": 3}] to [(person(ada), day(3))]."""
+    try:
+        return [tuple(checked(term(key, named(str(value)))) for key, value in place.items()) for place in where]
+    except (TypeError, AttributeError, InputError) as error:
+        raise InputError('"where" is a list of objects, such as [{"person": "ada", "day": 3}].') from error
+
+
 def _respond(session: Session, line: str) -> list[ev.Event]:
     try:
         if len(line) > MAX_JSON_LINE:
@@ -67,7 +77,7 @@ def _respond(session: Session, line: str) -> list[ev.Event]:
             return session.say(message["say"])
         if fold(message["tell"]) not in _ANSWERS:
             raise InputError(f'"tell" is one of {", ".join(SPOKEN)}.')
-        return session.tell(_ANSWERS[fold(message["tell"])])
+        return session.tell(_ANSWERS[fold(message["tell"])], _places(message.get("where") or []))
     except InputError as error:
         return [ev.Failed(str(error))]
 

@@ -19,11 +19,13 @@ Picture = tuple[Row, ...]
 
 
 def marking(picture: Picture, terms: Collection[str]) -> Picture:
-    """Sets off the spans about these terms with stars, in the room that they have."""
+    """Sets off the spans about these terms with stars, in the room that they have. A lone capital goes small."""
 
     def marked(span: Span) -> Span:
         if not any(each in terms for each in span.about):
             return span
+        if len(span.text) == 1:
+            return replace(span, text=span.text.lower() if span.text.isupper() else "*", colour="white")
         if span.text.startswith("["):
             return replace(span, text=f"*{span.text[1:-1]}*")
         return replace(span, text=padded(f"{span.text.rstrip()}*", width_of(span.text)))

@@ -11,7 +11,7 @@ from kb.core.terms import Term, checked_atom
 
 State = frozenset[Term]
 
-MAX_FACTS = 5000
+MAX_FACTS = 200_000
 Facts = Annotated[frozenset[GroundAtom], msgspec.Meta(max_length=MAX_FACTS)]
 
 

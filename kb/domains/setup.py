@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,7 +10,11 @@ from pathlib import Path
 from kb.core.errors import InputError
 from kb.core.text import fold, listed, user_path
 from kb.domains.blocks.domain import Blocks
-from kb.files.things import Things, read_things
+from kb.domains.rota.sheets import inferred, read_rota_sheet
+from kb.domains.rota.ward import Ward
+from kb.domains.seating.domain import Seating
+from kb.files.sheets import is_sheet
+from kb.files.things import Things, read_things, things_from_toml
 from kb.solver.parser import parse
 from kb.solver.program import Program
 from kb.solver.source import Sources, read_sources
@@ -31,6 +35,7 @@ class Setup:
     colours: tuple[str, ...] = ()
     things: Path | None = None  # a CSV or TOML file of names and attributes
     rules: tuple[Path, ...] = ()  # background knowledge
+    inferred: str = ""  # a ward as its sheets showed it, in the form of a things file
 
     @staticmethod
     def of(
@@ -65,6 +70,8 @@ class Setup:
             pairs.append(("colours", ",".join(sorted(set(map(fold, self.colours))))))
         if self.things:
             pairs.append(("things", self.things.resolve()))
+        if self.inferred:
+            pairs.append(("examples", "SHEET"))
         pairs += [("rules", file) for file in sorted(each.resolve() for each in self.rules)]
         return " ".join(f"--{flag} {shlex.quote(str(value))}" for flag, value in pairs)
 
@@ -90,13 +97,37 @@ def sources_of(setup: Setup) -> Sources:
 def things_of(setup: Setup) -> Things:
     own = setup.path / "things.toml" if setup.path.is_dir() else setup.path.with_suffix(".toml")
     things = read_things(own) if own.exists() else Things()
-    for kind, members in (read_things(setup.things, things.kinds) if setup.things else Things()).kinds.items():
+    given = read_things(setup.things, things.kinds) if setup.things else Things()
+    if setup.inferred:
+        # What the file says now stands before what the sheets once showed.
+        shown = things_from_toml(setup.inferred)
+        people = shown.kinds["person"] | given.kinds.pop("name", {}) | given.kinds.pop("person", {})
+        given = Things(shown.kinds | given.kinds | {"person": people}, any_per_shift=True)
+    things.any_per_shift = given.any_per_shift
+    for kind, members in given.kinds.items():
         # A spreadsheet's first column is often just called "name".
         kind = next((k for k, rows in things.kinds.items() if any(rows.values())), kind) if kind == "name" else kind
         if things.kinds and kind not in things.kinds:
             raise InputError(f"{setup.things}: {setup.name} has {listed(list(things.kinds))}, but no {kind}.")
         things.kinds[kind] = members
     return things
+
+
+def with_sheets(setup: Setup, files: Iterable[Path]) -> tuple[Setup, list[str]]:
+    """Rotas that come as sheets make it a ward, and fill in what its things file leaves out. Notes say what that is."""
+    sheets = [file for file in files if is_sheet(file)]
+    if not (sheets and setup.is_shipped and setup.name == "rota"):
+        return setup, []
+    given = read_things(setup.things, ("person", "day", "shift")) if setup.things else Things()
+    if "name" in given.kinds:
+        given.kinds["person"] = given.kinds.pop("name")
+    listed_people = "person" in given.kinds
+    if given.any_per_shift and listed_people and {"day", "shift"} <= given.kinds.keys():
+        return setup, []
+    things, notes = inferred(list(map(read_rota_sheet, sheets)), things_of(setup) if setup.inferred else given)
+    if listed_people:  # so that a misspelt name is refused
+        things.kinds["person"] = given.kinds["person"]
+    return replace(setup, inferred=things.as_toml()), notes
 
 
 _parsed = lru_cache(maxsize=16)(lambda sources: parse(dict(sources)))
@@ -112,6 +143,14 @@ def build_domain(setup: Setup) -> Domain:
     if setup.blocks is not None or setup.colours:
         raise InputError(f"--blocks and --colours are for the blocks world; {setup.name} takes --things.")
     things = things_of(setup)
-    domain = Domain(setup.name, program + Program.of_facts(things.facts()), setup.folder, things.spellings())
+    if things.any_per_shift:
+        if not (setup.is_shipped and setup.name == "rota"):
+            raise InputError(f"{setup.things}: per_shift is only for --domain rota.")
+        return Ward(setup.name, program, setup.folder, things)
+    domain: Domain
+    if setup.is_shipped and setup.name == "seating":
+        domain = Seating(setup.name, program, setup.folder, things)
+    else:
+        domain = Domain(setup.name, program + Program.of_facts(things.facts()), setup.folder, things.spellings())
     domain.own_rules_only = setup.is_shipped and not setup.rules
     return domain

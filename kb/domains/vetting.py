@@ -52,7 +52,10 @@ def vet(setup: Setup, seconds: float = SECONDS) -> list[str]:
 
 
 def open_domain(setup: Setup) -> Domain:
-    if setup.rules or setup.things or not setup.is_shipped:
+    if setup.is_shipped and setup.name == "rota" and things_of(setup).any_per_shift:
+        # The things of a ward or a seating plan are checked as it is built, so only added rules need a trial.
+        open_domain(Setup(setup.domain, rules=setup.rules))
+    elif setup.rules or not setup.is_shipped or (setup.things and setup.name != "seating"):
         texts = [*sources_of(setup).values(), *things_of(setup).facts(), str((setup.blocks, setup.colours))]
 
         def passed() -> Arrays:

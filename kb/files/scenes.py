@@ -8,6 +8,7 @@ from typing import Any
 from kb.core.errors import InputError
 from kb.core.scenes import Scene
 from kb.core.text import read_text
+from kb.files.sheets import is_sheet
 from kb.world.domain import Domain
 
 MAX_SCENES = 100_000
@@ -16,6 +17,8 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 def read_scenes(domain: Domain, path: Path, limit: int = MAX_SCENES) -> list[Scene]:
+    if is_sheet(path):
+        return domain.read_sheet(path)
     found = _values(read_text(path), path, limit)
     if not found:
         raise InputError(f"{path} holds no scene.")

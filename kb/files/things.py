@@ -1,11 +1,10 @@
-"""The names and attributes that a user brings to a domain, from TOML or CSV."""
+"""The names and attributes that a user brings to a domain, from TOML or a sheet."""
 
-import csv
-import io
+import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,14 @@ from typing import Any
 from kb.core.errors import InputError
 from kb.core.terms import Term, named, term
 from kb.core.text import fold, read_text, tidy
+from kb.files.sheets import Sheet, is_sheet, read_sheet
 
-MAX_THINGS = 60
+MAX_THINGS = 500
 MAX_ATTRIBUTES = 8
 MAX_NAME_LENGTH = 60
+
+NAME_TITLES = ("person", "guest", "name", "names", "full name", "staff", "staff name", "employee", "nurse")
+SERIAL_TITLES = ("id", "no", "no.", "#", "number", "staff id", "employee id")
 
 Attributes = dict[str, str]
 
@@ -26,19 +29,25 @@ class Things:
     """kind -> name -> attribute -> value, each spelt as the user wrote it."""
 
     kinds: dict[str, dict[str, Attributes]] = field(default_factory=dict)
+    any_per_shift: bool = False
 
     def facts(self) -> list[Term]:
         atoms = []
         for kind, members in self.kinds.items():
             for position, (name, attributes) in enumerate(members.items(), 1):
                 atoms += [term(kind, named(name)), term("position", kind, named(name), position)]
-                atoms += [term("trait", named(name), named(key), named(value)) for key, value in attributes.items()]
+                for key, text in attributes.items():
+                    # A list is also a value as a whole, since words that were taught before may use it so.
+                    values = dict.fromkeys([text, *values_in(text)])
+                    atoms += [term("trait", named(name), named(key), named(value)) for value in values]
         return atoms + self._labels()
 
     def _labels(self) -> list[Term]:
         """How to call someone with each value. "Yes", "3" or a value of two columns says nothing on its own."""
         rows = [row for members in self.kinds.values() for row in members.values()]
-        pairs = sorted({(named(key), named(value)) for row in rows for key, value in row.items()})
+        pairs = sorted(
+            {(named(key), named(value)) for row in rows for key, text in row.items() for value in values_in(text)}
+        )
         columns = Counter(value for _, value in pairs)
         atoms = []
         for key, value in pairs:
@@ -50,56 +59,115 @@ class Things:
     def spellings(self) -> dict[Term, str]:
         """How to show each name, in the order of the file."""
         names = [name for members in self.kinds.values() for name in members]
-        values = [value for members in self.kinds.values() for row in members.values() for value in row.values()]
-        return {named(text): text for text in (*values, *names)}
+        texts = [text for members in self.kinds.values() for row in members.values() for text in row.values()]
+        return {named(text): text for text in (*texts, *(value for text in texts for value in values_in(text)), *names)}
+
+    def as_toml(self) -> str:
+        lines = ['per_shift = "any"'] if self.any_per_shift else []
+        for kind, members in self.kinds.items():
+            lines.append(f"[{kind}]")
+            for name, row in members.items():
+                pairs = ", ".join(f"{_string(key)} = {_string(value)}" for key, value in row.items())
+                lines.append(f"{_string(name)} = {{{pairs}}}")
+        return "\n".join(lines)
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def values_in(text: str) -> list[str]:
+    """A cell may hold several, as in "triage, theatre". A comma between digits is part of a number."""
+    return [value.strip() for value in re.split(r"[;|]|(?<![0-9]),|,(?![0-9])", text) if value.strip()]
 
 
 def read_things(path: Path, known_kinds: Collection[str] = ()) -> Things:
-    text = read_text(path, 2**20)
+    given = read_sheet(path) if is_sheet(path) else read_text(path, 2**20)
     try:
-        kinds = _from_csv(text, known_kinds) if path.suffix.lower() == ".csv" else _from_toml(text)
-        if not kinds:
-            raise InputError("it lists nothing")
-        return Things({_kind(kind): _members(kind, members) for kind, members in kinds.items()})
-    except (InputError, tomllib.TOMLDecodeError, csv.Error, RecursionError) as error:
+        return (
+            things_from_toml(given, path.parent) if isinstance(given, str) else _things(_from_sheet(given, known_kinds))
+        )
+    except InputError as error:
         raise InputError(f"{path}: {error}.") from error
+
+
+def things_from_toml(text: str, folder: Path = Path()) -> Things:
+    try:
+        data = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(str(error)) from error
+    per_shift = fold(str(data.pop("per_shift", "one")))
+    if per_shift not in ("any", "one", "1"):
+        raise InputError('per_shift is "any" or "one"')
+    things = _things(_from_toml(data, folder)) if data or per_shift != "any" else Things()
+    things.any_per_shift = per_shift == "any"
+    return things
 
 
 Members = list[tuple[Any, dict[Any, Any]]]
 
 
-def _from_csv(text: str, known_kinds: Collection[str]) -> dict[str, Members]:
-    rows = [row for row in csv.reader(io.StringIO(text), skipinitialspace=True) if any(map(tidy, row))]
+def _things(kinds: dict[str, Members]) -> Things:
+    if not kinds:
+        raise InputError("it lists nothing")
+    return Things({_kind(kind): _members(kind, members) for kind, members in kinds.items()})
+
+
+def _from_sheet(sheet: Sheet, known_kinds: Collection[str]) -> dict[str, Members]:
+    rows = [row for row in sheet.rows if any(row)]
     if not rows:
         return {}
-    header, *body = rows
-    if len(header) == 1 and re.search("[;\t]", header[0]):
-        raise InputError("columns must be separated by commas")
-    titles = {at: fold(title) for at, title in enumerate(header) if tidy(title)}
+    widths = [sum(map(bool, row)) for row in rows]
+    headed = [at for at, row in enumerate(rows) if {*map(fold, row)} & {*NAME_TITLES, *known_kinds}]
+    start = headed[0] if headed else next(at for at, width in enumerate(widths) if width * 2 > max(widths))
+    header, body = rows[start], rows[start + 1 :]
+    titles = {at: fold(title) for at, title in enumerate(header) if title}
     if len(set(titles.values())) < len(titles):
         raise InputError("two columns have the same title")
-    kind = next((title for title in titles.values() if title in ("name", *known_kinds)), titles[min(titles)])
+    title = _naming_title(titles, body, known_kinds)
     members: Members = []
     for row in body:
-        cells = {titles.get(at): cell for at, cell in enumerate(row) if tidy(cell)}
-        if None in cells or kind not in cells:
-            fault = "has a cell with no title in the first row" if None in cells else f"has no {kind}"
+        cells = {titles.get(at): cell for at, cell in enumerate(row) if cell}
+        if is_total(next(iter(cells.values()))):
+            continue
+        if None in cells or title not in cells:
+            fault = "has a cell with no title above it" if None in cells else f"has no {title}"
             raise InputError(f"the row {','.join(row)[:60]!r} {fault}")
-        members.append((cells.pop(kind), cells))
-    return {kind: members}
+        members.append((cells.pop(title), {key: value for key, value in cells.items() if key not in SERIAL_TITLES}))
+    return {"name" if title in NAME_TITLES and title not in known_kinds else title: members}
 
 
-def _from_toml(text: str) -> dict[str, Members]:
+def _naming_title(titles: dict[int, str], body: Sequence[Sequence[str]], known_kinds: Collection[str]) -> str:
+    """Of the columns that could name things, the first in which no name comes twice."""
+    order = {title: at for at, title in enumerate(NAME_TITLES)}
+    likely = sorted(
+        (at for at, title in titles.items() if title in (*NAME_TITLES, *known_kinds)),
+        key=lambda at: order.get(titles[at], len(order)),
+    )
+    likely = likely or [at for at, title in titles.items() if title not in SERIAL_TITLES] or list(titles)
+    distinct = (at for at in likely if len(names := [fold(row[at]) for row in body if row[at]]) == len(set(names)))
+    return titles[next(distinct, likely[0])]
+
+
+def is_total(text: str) -> bool:
+    return re.fullmatch(r"(grand |sub ?)?(totals?|sum)\b.*", fold(text)) is not None
+
+
+def _from_toml(data: dict[str, Any], folder: Path) -> dict[str, Members]:
     kinds: dict[str, Members] = {}
-    for kind, value in tomllib.loads(text).items():
+    for kind, value in data.items():
         if type(value) is int:
             kinds[kind] = [(number + 1, {}) for number in range(min(value, MAX_THINGS + 1))]
+        elif isinstance(value, str) and is_sheet(Path(value)):
+            kinds[kind] = next(iter(_from_sheet(read_sheet(folder / value), [fold(kind)]).values()), [])
         elif isinstance(value, list):
             kinds[kind] = [(name, {}) for name in value]
         elif isinstance(value, dict) and all(isinstance(row, dict) for row in value.values()):
             kinds[kind] = list(value.items())
         else:
-            raise InputError(f"{kind} must be a number, a list of names, or a table of names with their attributes")
+            raise InputError(
+                f"{kind} must be a number, a list of names, a sheet's file name, or names with their attributes"
+            )
     return kinds
 
 
@@ -113,14 +181,22 @@ def _members(kind: str, members: Members) -> dict[str, Attributes]:
     if not 1 <= len(members) <= MAX_THINGS:
         raise InputError(f"there must be 1 to {MAX_THINGS} of {tidy(kind)}")
     cleaned: dict[str, Attributes] = {}
+    taken: set[str] = set()
     for name, attributes in members:
-        if fold(_name(name)) in map(fold, cleaned):
+        if fold(_name(name)) in taken:
             raise InputError(f"{_name(name)} is listed twice under {tidy(kind)}")
-        given = {fold(_name(key)): _name(value) for key, value in attributes.items() if tidy(str(value))}
+        given = {fold(_name(key)): text for key, value in attributes.items() if (text := _value(value))}
         if len(given) > MAX_ATTRIBUTES:
             raise InputError(f"{_name(name)} has more than {MAX_ATTRIBUTES} attributes")
         cleaned[_name(name)] = given
+        taken.add(fold(_name(name)))
     return cleaned
+
+
+def _value(value: Any) -> str:
+    values = value if isinstance(value, list) else values_in(value) if isinstance(value, str) else [value]
+    checked = [_name(each) for each in values if tidy(str(each))]
+    return tidy(value) if isinstance(value, str) and checked else ", ".join(checked)
 
 
 def _name(value: Any) -> str:

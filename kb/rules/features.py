@@ -47,7 +47,7 @@ def compute_features(
     names: dict[Term, int] = {}
     items: dict[Term, int] = {}
     batches = [np.zeros((3, 0), np.int32)]
-    for start in range(0, len(scenes), _BATCH):
+    for start in range(0, len(scenes) if kinds or features else 0, _BATCH):
         progress("Looking at scenes", start / len(scenes))
         batch = scenes[start : start + _BATCH]
         facts = " ".join([f"{in_context(atom, at)}." for at, scene in enumerate(batch) for atom in sorted(scene.facts)])

@@ -12,6 +12,9 @@ from kb.rules.features import Bools
 from kb.rules.judge import Judge
 from kb.rules.names import Thing
 from kb.rules.quantities import Balance
+from kb.rules.rosters.cover import Cover, Escort
+from kb.rules.rosters.loads import Load, Spread
+from kb.rules.rosters.sequences import Rest, Run, Succession, Weekends
 from kb.rules.wording import not_if
 
 Connective = Literal["and", "or"]
@@ -174,7 +177,8 @@ class Together(RuleForm, frozen=True):
         return [Implies(self.left, self.right), Implies(self.right, self.left)]
 
 
-Rule = Count | Every | Compare | Alike | Balance | Fact | OneOf | Known | Join | Implies | Together
+RosterRule = Succession | Run | Rest | Weekends | Load | Spread | Cover | Escort
+Rule = Count | Every | Compare | Alike | Balance | Fact | OneOf | Known | Join | Implies | Together | RosterRule
 
 
 def _enclosed(rule: Rule) -> str:

@@ -1,15 +1,19 @@
 """Why a scene is judged as it is: each clause's verdict, and who and where the faults are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from kb.core.records import pieces
 from kb.core.scenes import Scene
-from kb.core.terms import Term, arguments_of, natural_order, parts
+from kb.core.terms import Term, arguments_of, natural_order, parts, term
 from kb.core.text import listed
 from kb.rules.clauses import Alike, RuleForm
 from kb.rules.forms import Implies, Known, Rule, Together
 from kb.rules.judge import Judge
 from kb.rules.names import Thing, features_of
+from kb.rules.rosters.calendar import Calendar
+from kb.rules.rosters.form import Fault, RosterForm
+from kb.rules.rosters.roster import roster_of
 from kb.rules.thing_tests import Amount
 from kb.rules.wording import numbered
 from kb.world.domain import Domain
@@ -27,24 +31,49 @@ class Explanation:
 def explanation(domain: Domain, rule: Rule, scene: Scene) -> Explanation:
     judge = Judge.of(domain, [scene], rule)
     witness = _Witness(domain, scene, judge)
-    lines = []
-    for clause in rule.explained_by():
+    lines: list[str] = []
+    marked: list[Term] = []
+    clauses = rule.explained_by()
+    if len(clauses) > MOST_NAMED:
+        # Of a long list, only what is broken is worth reading.
+        clauses = [clause for clause in clauses if not clause.holds(judge)[0]]
+        lines = [] if clauses else ["Every rule is kept."]
+    for clause in clauses:
         verdict = f"It is {'true' if clause.holds(judge)[0] else 'false'} that {clause.english()}"
         if detail := clause.detail(judge, 0):
             verdict += f" ({detail})"
         culprits = [] if isinstance(clause, Known | Implies | Together) else clause.culprits(judge, 0)
         named = [witness.account(thing, clause) for thing in culprits[:MOST_NAMED]]
-        if len(culprits) > MOST_NAMED:
-            named.append(f"{len(culprits) - MOST_NAMED} more")
+        faults = clause.faults(roster_of(scene)) if isinstance(clause, RosterForm) else []
+        named += [_account(fault, domain, scene) for fault in faults[:MOST_NAMED]]
+        marked += [piece for fault in faults for piece in _drawn_as(fault)]
+        if (count := len(culprits) + len(faults)) > MOST_NAMED:
+            named.append(f"{count - MOST_NAMED} more")
         lines.append(f"{verdict}: {'; '.join(named)}." if named else f"{verdict}.")
-    marked = (piece for thing in rule.culprits(judge, 0) for piece in witness.drawn_as(thing))
+    marked += [piece for thing in rule.culprits(judge, 0) for piece in witness.drawn_as(thing)]
     return Explanation(lines, tuple(dict.fromkeys(marked)))
+
+
+def _account(fault: Fault, domain: Domain, scene: Scene) -> str:
+    day = Calendar.of(scene.fixed).name(fault.day) if fault.day else ""
+    who = domain.say(fault.person or fault.shift or '""')
+    when = f"{'up to' if fault.person and fault.amount else 'on'} {day}" if day and who else day
+    return ", ".join(filter(None, [" ".join(filter(None, [who, when])), fault.amount]))
+
+
+def _drawn_as(fault: Fault) -> list[Term]:
+    if not fault.person:
+        return [term("day", fault.day or 0)]
+    return [fault.person, term("cell", fault.person, fault.day or 0)]
 
 
 class _Witness:
     def __init__(self, domain: Domain, scene: Scene, judge: Judge) -> None:
-        self._domain, self._judge = domain, judge
-        self._found = domain.query(scene, " ".join(NAMING))
+        self._domain, self._scene, self._judge = domain, scene, judge
+
+    @cached_property
+    def _found(self) -> frozenset[Term]:
+        return self._domain.query(self._scene, " ".join(NAMING))
 
     def _about(self, predicate: str, thing: Thing) -> list[Term]:
         return [said for *whose, said in arguments_of(self._found, predicate) if whose == [thing.kind.term, thing.term]]

@@ -69,7 +69,9 @@ class Words:
             origin = json.loads(stored)
         things = Path(origin["things"]) if origin.get("things") and Path(origin["things"]).exists() else None
         rules = tuple(map(Path, origin.get("rules", ())))
-        return Setup(origin.get("domain", concept.domain), things=things, rules=rules)
+        return Setup(
+            origin.get("domain", concept.domain), things=things, rules=rules, inferred=origin.get("inferred", "")
+        )
 
     def save(self, concept: Concept, setup: Setup | None = None) -> None:
         """It becomes the word's current sense."""
@@ -77,6 +79,7 @@ class Words:
             "domain": setup.name if setup.is_shipped else str(setup.path.resolve()),
             "things": setup.things and str(setup.things.resolve()),
             "rules": [str(file.resolve()) for file in setup.rules],
+            "inferred": setup.inferred,
         }
         self._db.run(
             "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, coalesce(?7, '{}'), "

@@ -35,6 +35,7 @@ class Domain:
     """All of this works from the ASP alone. A subclass may offer nicer JSON, drawings, samples and plans."""
 
     own_rules_only = False  # whether all its rules are ours, and so known to ground even with the scene left open
+    has_moves = True
     json_is_always_valid = False  # whether every scene that `scene_from_json` accepts is valid
     optional_inputs: frozenset[Signature] = frozenset()  # facts of a scene that a program which judges it may not give
     shape_of: Callable[[State], Shape] | None = None  # where moves treat all things alike, and leave nothing to chance
@@ -129,6 +130,13 @@ class Domain:
 
     def scene_to_json(self, scene: Scene) -> dict[str, Any]:
         return {"facts": sorted(scene.facts)}
+
+    def read_sheet(self, path: Path) -> list[Scene]:
+        raise InputError(f"{path} is a sheet, but scenes of {self.name} are JSON. Did you mean another --domain?")
+
+    def places_in(self, text: str, scene: Scene) -> tuple[tuple[Term, ...], ...]:
+        """The parts of a scene that a text points at."""
+        return ()
 
     def say(self, wording: Term) -> str:
         return self._names.say(wording)

@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -16,6 +17,7 @@ from sessions.chat.conversation import Conversation
 from sessions.chat.examples import read_examples
 from sessions.chat.lesson_log import dependants_note
 from sessions.chat.listing import listing
+from sessions.chat.rule_lists import correct_rule, drop_rules, list_rules
 from sessions.language.utterances import Reading
 from sessions.protocol.acts import Act, Arranged, Revisited, Rewarded
 from sessions.protocol.events import Ended, Event, Moved, Note, Printed, Shown
@@ -98,6 +100,10 @@ def _show(chat: Conversation, word: str) -> list[Event]:
 
 def _build(chat: Conversation, word: str) -> list[Event]:
     concept = _concept(chat, word)
+    if not chat.context.domain.has_moves:
+        raise InputError(
+            f"That makes a sheet, so run it outside: irrl-chat build {shlex.quote(concept.word)} --out new.csv"
+        )
     scene = chat.scene if chat.scene.fixed == chat.table.fixed else chat.table
     physics = chat.listener.physics(scene.fixed)
     try:
@@ -173,8 +179,10 @@ def _export(chat: Conversation, argument: str) -> list[Event]:
 
 
 def _help(chat: Conversation, _: str) -> list[Event]:
-    physics = chat.listener.physics(chat.scene.fixed)
-    moves = [f'Move things: "{physics.say(move)}".' for move in physics.choices(chat.scene.state).moves[:1]]
+    moves = ["After a no, name the place that is wrong, or click on it."]
+    if chat.context.domain.has_moves:
+        physics = chat.listener.physics(chat.scene.fixed)
+        moves = [f'Move things: "{physics.say(move)}".' for move in physics.choices(chat.scene.state).moves[:1]]
     talk = [
         "Answer: yes, no, don't know.",
         '"That\'s it": the scene on screen is an example. "That\'s all of them": stop here.',
@@ -196,6 +204,9 @@ COMMANDS = {
         Command("undo", "[STEPS]", "take back what you last said, and what I learned from it", _undo),
         Command("examples", "FILE", "learn from scenes that you already have", _examples),
         Command("again", "[NUMBERS]", "ask again where your answers disagree, or these questions", _again, True),
+        Command("rules", "[WORD]", "list a word's rules, or mine so far", list_rules),
+        Command("drop", "NUMBERS", "drop these of my rules", drop_rules, True),
+        Command("correct", "NUMBER RULE", "put one of my rules right, in your own words", correct_rule, True),
         Command("guess", "", "show my leading guesses", lambda chat, _: _lesson(chat).guess(), True),
         Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", _why),
         Command("good", "", "reward what I just did", _reward(1, "/good"), True),

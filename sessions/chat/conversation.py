@@ -14,7 +14,7 @@ from sessions.chat.active_lesson import ActiveLesson, Context
 from sessions.chat.lesson_log import undo_last_line
 from sessions.chat.sentences import as_description
 from sessions.language.utterances import Listener, Reading
-from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Rejected, Told
+from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Exemplified, Rejected, Told
 from sessions.protocol.events import Asked, Event, Guess, Heard, Moved, Note, OnScreen, Prompt, Teaching
 
 WHICH_WORD = "Which word shall I learn?"
@@ -35,7 +35,7 @@ class Conversation:
         self.active: ActiveLesson | None = None
         self.listener = Listener(context.domain, random.Random(seed))
         self.opening: list[Act] = []  # what the teacher has brought along for the next lesson
-        self._remarks: list[Note] = []  # on what could not be used
+        self.remarks: list[Note] = []  # on how that was read
         self.last_checked: str | None = None
         self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
 
@@ -55,12 +55,14 @@ class Conversation:
     def describe(self, text: str) -> None:
         """Keeps a sentence for the next lesson."""
         if isinstance(described := as_description(text), Note):
-            self._remarks.append(described)
+            self.remarks.append(described)
         else:
             self.opening.append(described)
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
         word = as_word(text)
+        if not self.table.state:  # a blank rota is nothing to look at
+            self.table = next((act.scenes[-1] for act in self.opening if isinstance(act, Exemplified)), self.table)
         unfinished = ActiveLesson.unfinished(self.context, word, sense)
         dialogue = unfinished.get(self.context.setup.flags)
         yield Teaching(word, self.store.log.answers(dialogue.id) if dialogue else 0)
@@ -76,7 +78,7 @@ class Conversation:
                 Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
             ]
         self._past.append(dialogue)
-        events[:0], self.opening, self._remarks = self._remarks, [], []
+        events[:0], self.opening, self.remarks = self.remarks, [], []
         yield from events
 
     def perform(self, reading: Reading, said: str) -> list[Event]:

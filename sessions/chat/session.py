@@ -2,10 +2,11 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from kb.core.errors import CancelledError, InputError, IrrlError, StoreError
 from kb.core.text import fold, tidy
+from kb.rules.surveys import Place
 from kb.rules.vocabulary import Vocabulary
 from sessions.chat import commands
 from sessions.chat.active_lesson import ActiveLesson
@@ -49,8 +50,8 @@ class Session(Conversation):
     def say(self, text: str) -> list[Event]:
         return self._guarded(lambda: self._say(text))
 
-    def tell(self, answer: Answer) -> list[Event]:
-        return self._guarded(lambda: self.perform(Reading([Told(answer)]), SPOKEN[answer]))
+    def tell(self, answer: Answer, where: Sequence[Place] = ()) -> list[Event]:
+        return self._guarded(lambda: self.perform(Reading([Told(answer, tuple(where))]), SPOKEN[answer]))
 
     def _guarded(self, work: Callable[[], list[Event]]) -> list[Event]:
         """After a fault, the question stands."""
@@ -97,7 +98,7 @@ class Session(Conversation):
         return list(self.teach(text))
 
     def _states_a_rule(self, text: str) -> bool:
-        if self.context.agent.name != "rules":
+        if self.context.agent.name != "rules" or not self.context.domain.has_moves:
             return False
         return any(each.says_something for each in Reader(Vocabulary(self.context.domain)).read(text))
 
@@ -119,6 +120,11 @@ class Session(Conversation):
         if read_answer(text) and len(text.split()) == 1:
             return listener.moves(text, self.scene) or listener.answer(text)
         if reading := listener.statement(text, lesson.understand):
+            return reading
+
+        if lesson.question and lesson.question.scene and (reading := listener.pointing(text, self.scene)):
+            reason = listener.qualified_answer(text, lesson.makes_sense_of)
+            reading.acts += reason.acts[1:] if reason else []
             return reading
 
         def free() -> Reading | None:

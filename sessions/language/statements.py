@@ -17,12 +17,16 @@ _PREAMBLE = re.compile(r"^(no )?(it means|i mean|the rule is|actually)\W+(that )
 _AGAIN = re.compile(r"(please )?(ask( me)?( them| those| it)? )?again( please)?")
 
 
+def asks_again(text: str) -> bool:
+    return _AGAIN.fullmatch(fold(text).strip(".!")) is not None
+
+
 def read_statement(
     text: str, reader: Reader, conclusion: Rule | None, favourite: Rule | None, same: Callable[[Rule, Rule], bool]
 ) -> Act | None:
     """A rule replaces the agent's `conclusion`, and a correction edits that or its `favourite`."""
     plain = _PREAMBLE.sub("", fold(text)).strip(".!")
-    if _AGAIN.fullmatch(plain):
+    if asks_again(plain):
         return Revisited()
     if len(text.split()) < 2:
         return None

@@ -33,7 +33,7 @@ class Reading:
 
 class Listener:
     def __init__(self, domain: Domain, rng: random.Random) -> None:
-        self._rng = rng
+        self._rng, self._domain = rng, domain
         self.physics = lru_cache(maxsize=4)(lambda fixed: Physics(domain, fixed, ground_once=False, cache_size=64))
         self._unclear: tuple[list[str], int, WhichOneError] | None = None
 
@@ -51,6 +51,13 @@ class Listener:
         if (act := understand(opening[2] if opening and answer else text)) is None:
             return None
         return Reading([*answer.acts, act], answer.events) if answer and isinstance(act, Hinted) else Reading([act])
+
+    def pointing(self, text: str, scene: Scene) -> Reading | None:
+        """A no that says where, as in "no, Ann on Tuesday"."""
+        found = re.fullmatch(r"(\w+)\W+(.+)", text)
+        if not (found and read_answer(found[1]) == "no" and (places := self._domain.places_in(found[2], scene))):
+            return None
+        return Reading([Told("no", places)], [Heard("no", f"I took that as: no, because of {found[2]}.")])
 
     def sentence(self, text: str, makes_sense: Callable[[str], bool]) -> Reading | None:
         return Reading([Described(text)]) if makes_sense(text) else None
@@ -72,6 +79,8 @@ class Listener:
 
     def moves(self, text: str, scene: Scene, wishes: bool = False) -> Reading | None:
         """Moves, perhaps among answers. If any of them cannot be made, none is."""
+        if not self._domain.has_moves:
+            return None
         pieces = [piece for piece in _BREAK.split(_LEADING_ANSWER.sub(r"\1, ", fold(text)), MAX_PARTS) if piece]
         if self._unclear:
             (earlier, at, unclear), self._unclear = self._unclear, None

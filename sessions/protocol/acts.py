@@ -29,6 +29,7 @@ class Question(Record, frozen=True):
 
 class Told(Record, frozen=True):
     answer: Answer
+    where: tuple[tuple[GroundTerm, ...], ...] = ()  # a no may point at the fault, as in ((person(ada), day(3)),)
 
 
 class Arranged(Record, frozen=True):

@@ -61,6 +61,13 @@ class Lesson(Protocol):
     def makes_sense_of(self, text: str) -> bool:
         """Whether a free sentence says anything about the meaning."""
 
+    def stated(self, text: str) -> Rule | None:
+        """The likeliest reading of a sentence."""
+
+    @property
+    def favourite(self) -> Rule | None:
+        """The best guess so far."""
+
     def rephrase(self) -> list[Event]:
         """The open question, put another way."""
 

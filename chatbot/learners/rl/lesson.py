@@ -282,6 +282,13 @@ class PaperLesson:
     def makes_sense_of(self, text: str) -> bool:
         return False
 
+    def stated(self, text: str) -> Rule | None:
+        return None
+
+    @property
+    def favourite(self) -> Rule | None:
+        return None
+
     def rephrase(self) -> list[Event]:
         return [
             Note("I ask about the one scene that you want now. If you can't say, \"don't know\" is fine."),

@@ -10,13 +10,17 @@ from chatbot.learners.rules.grammar.catalogue import Catalogue, catalogue_for
 from chatbot.learners.rules.inquiry import Inquiry
 from chatbot.learners.rules.lesson import RuleLesson
 from chatbot.learners.rules.listening import Listening
+from chatbot.learners.rules.parts.study import Parts
 from chatbot.learners.rules.pool import Pool
 from chatbot.learners.rules.settings import Settings
+from chatbot.learners.rules.study import Study
 from chatbot.learners.rules.supply import Supply
+from chatbot.learners.rules.whole_words import WholeWords
 from kb.core.progress import Progress
 from kb.core.scenes import Scene
 from kb.core.terms import quoted
 from kb.rules.concepts import Concept
+from kb.rules.surveys import Surveyed
 from kb.rules.vocabulary import Vocabulary
 from kb.store.store import Store
 from kb.world.domain import Domain
@@ -55,6 +59,16 @@ class RuleAgent:
         return (usual * settings.list_habit + lists) / (settings.list_habit + len(recent))
 
     def lesson(self, store: Store, word: str, known: Concept | None, table: Scene, progress: Progress) -> RuleLesson:
+        domain, settings, user = self._domain, self._settings, frozenset({f"user({quoted(store.user)})"})
+        asker = Asker(settings.asking, user, random.Random(self.seed), store.policies.load(domain.name, self.policy))
+        study: Study
+        if isinstance(domain, Surveyed):
+            study = Parts(domain, settings, self.seed, may_probe=self._scenes is None)
+        else:
+            study = self._whole_words(store, word, asker, progress)
+        return RuleLesson(word, known, table, study, asker, settings, self.seed)
+
+    def _whole_words(self, store: Store, word: str, asker: Asker, progress: Progress) -> WholeWords:
         (supply, catalogue), domain, settings = self.prepare(progress), self._domain, self._settings
         recent = [concept for concept in store.words.recent(domain.name, settings.known_words) if concept.word != word]
         words = [
@@ -65,8 +79,6 @@ class RuleAgent:
         prior = Prior(catalogue, supply.vocabulary.several_rules, self._list_share(supply, recent), settings)
         prior.build_on([concept.as_known() for concept in words])
         inquiry = Inquiry(prior, Pool(supply, settings), settings, self.seed, progress)
-        user = frozenset({f"user({quoted(store.user)})"})
-        asker = Asker(settings.asking, user, random.Random(self.seed), store.policies.load(domain.name, self.policy))
         questioner = Questioner(inquiry, words, asker, self.strategy)
         listening = Listening(inquiry, questioner.known, store.wordings.load(domain.name))
-        return RuleLesson(word, known, table, inquiry, questioner, listening, self.seed)
+        return WholeWords(inquiry, questioner, listening)

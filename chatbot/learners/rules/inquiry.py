@@ -33,7 +33,7 @@ class Inquiry:
         self.changed()
 
     def withdraw(self, subject: Subject) -> None:
-        self.answers = [answer for answer in self.answers if answer.subject != subject]
+        self.answers[:] = [answer for answer in self.answers if answer.subject != subject]
         self.changed()
 
     def consider(self, scene: Scene) -> None:

@@ -19,7 +19,7 @@ _GLANCED = 8  # readings, among which one that can both hold and fail is shown
 class Listening:
     def __init__(self, inquiry: Inquiry, known: Sequence[Known], personal: Mapping[str, str]) -> None:
         self._inquiry, self._known, self._personal = inquiry, known, personal
-        self.heard: list[Described] = []
+        self._heard: list[Described] = []
 
     @cached_property
     def reader(self) -> Reader:
@@ -30,9 +30,8 @@ class Listening:
         return any(reading.says_something for reading in self.reader.read(text))
 
     def hear(self, act: Described) -> None:
-        self.heard.append(act)
+        self._heard.append(act)
         heed(self._inquiry.prior, self.reader, self.reader.read(act.text), act.purpose, self._inquiry.settings)
-        self._inquiry.changed()
 
     def _shown(self, reading: Reading) -> Rule:
         settings, pool = self._inquiry.settings, self._inquiry.pool
@@ -54,9 +53,9 @@ class Listening:
 
     def adopted(self, rule: Rule) -> dict[str, str]:
         """Read as if for the first time, so that a word which was once taken wrongly can be put right."""
-        if not self.heard:
+        if not self._heard:
             return {}
         fresh = Reader(self.reader.vocabulary, self._known) if self._personal else self.reader
-        readings = [each for act in self.heard for each in fresh.read(act.text)]
+        readings = [each for act in self._heard for each in fresh.read(act.text)]
         found = {word: meant for each in readings for word, meant in adopted(fresh, each, rule).items()}
         return {word: meant for word, meant in found.items() if self._personal.get(word) != meant}

@@ -104,7 +104,10 @@ class Orders:
     def make(self, orders: Sequence[Order], rng: np.random.Generator) -> list[Scene]:
         """Takes the orders in turns, one scene each, until a turn's work is done."""
         pool, settings = self._pool, self._settings
-        budget = settings.made_a_turn * pool.supply.batch_size
+        # The solver's work grows faster than the scenes do.
+        budget = (
+            settings.made_a_turn * pool.supply.batch_size / max(1, pool.sizes_shown.min() / settings.most_things) ** 2
+        )
         orders = orders[: max(1, int(budget // 2))]
         rules = [rule for order in orders for rule in (*order.demand.keep, *order.demand.breaking)]
         limit = None if pool.domain.own_rules_only else settings.ground_rules

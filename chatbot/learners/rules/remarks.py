@@ -37,15 +37,19 @@ def _unplaced(words: Sequence[str]) -> str:
     return f" I could not place {_quoted(words, 'or')}." if words else ""
 
 
-def read_as(rule: str, purpose: Purpose, unplaced: Sequence[str]) -> Note:
+def read_as(rule: str, purpose: Purpose, unplaced: Sequence[str], checking: bool = True) -> Note:
     what = "that" if purpose == "meaning" else "that condition"
-    return Note(f"I read {what} as: {rule}.{_unplaced(unplaced)} Let me check.")
+    return Note(f"I read {what} as: {rule}.{_unplaced(unplaced)}{' Let me check.' if checking else ''}")
 
 
 def hint_in(words: Sequence[str], unknown: Sequence[str]) -> Note:
     if not words:
         return Note(f"I could not read a rule in that.{_unplaced(unknown)} I'll find out by asking.")
     return Note(f"I took that as a hint about {_quoted(words, 'and')}.{_unplaced(unknown)}")
+
+
+def put_generally(word: str, rule: str) -> str:
+    return f'Think of everything that you would call "{word}". Is it true of them all that {rule}?'
 
 
 def adoption(readings: Mapping[str, str]) -> list[Event]:

@@ -1,6 +1,7 @@
 """A question put another way, for someone who asks what it means."""
 
 from chatbot.learners.rules.inquiry import Inquiry
+from chatbot.learners.rules.remarks import put_generally
 from chatbot.learners.rules.verdict import contrasts
 from kb.rules.forms import Known
 from kb.rules.reasons import explanation
@@ -13,7 +14,7 @@ def rephrased(word: str, question: Question, inquiry: Inquiry) -> list[Event]:
     events: list[Event]
     if question.rule:
         said = question.rule.meaning.english() if isinstance(question.rule, Known) else question.rule.english()
-        events = [Note(f'Think of everything that you would call "{word}". Is it true of them all that {said}?')]
+        events = [Note(put_generally(word, said))]
         captions = "That is true here", f'It is false here. Say yes if nothing like this could be "{word}"'
     else:
         described = f" {domain.describe(question.scene)}" if question.scene else ""

@@ -26,7 +26,46 @@ def _numbered(name: str, op: Literal["=", ">=", "<="], first: int, *weights: flo
 
 
 @dataclass(frozen=True)
+class PartSettings:
+    """For a word that is a long "and" of bounds. The chance of each kind of bound is in its domain."""
+
+    pile: float = 4  # a bound that this many examples reach is half as likely as one that very many do
+    slack: float = 0.7  # for a bound that none reaches, each step further off is this likely
+    same_number: float = 0.3  # the least chance that a group's bound is the one that another group has
+    steps: int = 14  # the most that a bound is looked for beyond the examples
+    slip: float = 0.05  # what it costs a bound that an example breaks it, for each place
+    slip_once_seen: float = 0.2  # where there is one slip there are more
+    slips_an_example: float = 1.0  # the most that a bound may be broken, with two allowed in any case
+    cliff: float = 0.6  # with no bound, the next level would have this share of the examples at this one
+    most_telling: float = 200  # odds that the examples can give: people also have habits that are no rules
+    implied: float = 0.08  # the worth of a bound that the others seem to bring with it
+    implied_from: int = 25  # altered examples, none of which breaks it
+    sort_in_use: float = 6  # a kind of rule that holds for one group is this much likelier for others of its sort
+    most_likely: float = 0.5  # up to this chance
+    other_sort: float = 0.2  # and less likely for groups of another sort
+    stated: float = 60  # the odds of a bound that a sentence states
+    unstated: float = 0.08  # the factor on others, once a text has read like the whole list
+    whole_list: int = 5  # which takes this many rules, and none that could not be read
+    borne_out: float = 0.97  # a stated bound that is this likely, and that the examples reach, needs no question
+    worth_asking: float = 0.04  # the chance of a rule, from which it gets a question of its own
+    before_a_probe: float = 0.12  # and from which it gets one before a whole scene is tried
+    after_rejection: float = 0.25  # the factor on that, each time that the teacher turns the result down
+    breadth: float = 0.3  # the power by which a question about more people comes first
+    together: float = 0.45  # claims share a question while the chance of a yes stays above this
+    worth_a_probe: float = 0.15  # the chance of a missing rule, from which a whole scene is worth reading
+    questions_a_probe: int = 5  # which takes as long to read as this many short questions
+    probes: int = 6  # at most, and
+    passed_probes: int = 2  # no more once this many have been accepted
+    doubted_in_a_probe: int = 150
+    unknown_kind: float = 0.2  # the chance of a rule of no known kind; each accepted probe halves it
+    unexplained: float = 0.002  # how readily such a rule explains a no
+    patience: int = 190  # questions
+
+
+@dataclass(frozen=True)
 class Settings:
+    parts: PartSettings = field(default_factory=PartSettings)
+
     # The prior over tests. A feature's weight is split between the styles in which it can be used.
 
     styles: dict[str, float] = field(
@@ -251,7 +290,7 @@ class Settings:
     # Asking and stopping.
 
     per_thing: float = 0.012  # what each further thing in a scene costs, as a share of the question's worth
-    most_things: int = 40  # past this, one more makes no difference
+    most_things: int = 40  # past this, one more makes no difference, unless no scene has fewer
     per_character: float = 0.0006  # and each character of a rule
     per_bit: float = 0.002  # and each bit by which it is an unlikely thing to say
     familiar: float = 1.03  # an example of a known word is easier to judge
@@ -275,9 +314,11 @@ class Settings:
     most_askings: int = 3  # of one question: two answers that agree could still be two slips
     refuted_below: float = 0.3  # a relative that explains the answers this much worse has been tried
     sure: float = 0.94  # the confidence at which to stop, which leaves a margin over the 0.9 that is promised
-    # A lesson that has been short can afford another check, and a simple rule is the likeliest to be nearly right.
-    sure_early: float = 0.98
-    early: tuple[int, int] = (10, 14)  # the answers between which the first gives way to the second
+    # By the number of answers, the confidence at which to stop if nothing else vouches for the favourite. A short
+    # lesson can afford another check. A long one means an unusual rule or a slip, where a near miss is likelier.
+    sure_after: tuple[tuple[int, ...], tuple[float, ...]] = ((10, 14, 16), (0.98, 0.94, 0.97))
+    sure_of_a_reading: float = 0.9  # a sentence and the answers bear each other out
+    likely_reading: float = 0.04  # its share of the readings; a lesser one may have got ahead by a slip
     sure_of_a_list: float = 0.96  # a list has no near misses to reveal a fault
     patience: int = 58  # questions before giving up, counted afresh after a rejection
     patience_a_part: int = 15  # more for each part of the favourite beyond

@@ -103,7 +103,8 @@ class ChatApp(StageApp):
         except IrrlError as error:
             self._present([Failed(str(error)), *(session.standing() if session.active is None else [])])
         lesson = f' · learning "{session.active.word}"' if session.active else ""
-        sizes = {len(parts(move)[1]) for move in session.listener.physics(session.scene.fixed).wordings}
+        moves = session.listener.physics(session.scene.fixed).wordings if self.domain.has_moves else {}
+        sizes = {len(parts(move)[1]) for move in moves}
         self.post_message(Finished(f"irrl-chat · {session.store.user} · {self.domain.name}{lesson}", words, sizes))
 
     def _present(self, events: list[Event]) -> None:
@@ -160,6 +161,10 @@ class ChatApp(StageApp):
 
     def on_scene_view_picked(self, message: SceneView.Picked) -> None:
         """Picking as many things as a move takes makes that move. Picking one again puts it down."""
+        if not self.domain.has_moves:
+            self.composer.fill(f"no, {message.thing}")
+            self.composer.focus()
+            return
         picked = self.view.picked
         picked = (
             [thing for thing in picked if thing != message.thing]

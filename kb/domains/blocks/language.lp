@@ -8,7 +8,7 @@ synonym("layer", ("row"; "tier"; "level")).
 synonym("top", ("cap"; "crown"; "roof"; "tip"; "lid"; "summit"; "highest block"; "ends with"; "finishes with")).
 synonym("base", ("bottom"; "foot"; "foundation"; "lowest block"; "first block"; "starts with"; "begins with")).
 synonym("table", ("ground"; "floor")).
-synonym("on table", ("touches the table"; "touches the ground"; "touches the floor"; "flat")).
+synonym("on table", "flat").
 synonym("height", ("size"; "length"; "outline"; "skyline"; "silhouette")).
 synonym("many height", ("tall"; "high"; "big"; "large")).
 synonym("few height", ("short"; "low"; "small")).
@@ -30,7 +30,7 @@ synonym("1 colour", ("monochrome"; "solid colour"; "unicolour")).
 
 phrasing(height, "is # in height").
 phrasing(top(C), ("has ", C, " as its top block")) :- palette(C).
-phrasing(base(C), ("has ", C, " on the table")) :- palette(C).
+phrasing(base(C), (("has ", C, " on the table"); ("has ", C, " touching the table"))) :- palette(C).
 phrasing(only(C), (("is a ", C, " tower"); ("is ", C, " in colour"))) :- palette(C).
 phrasing(ends(C), ("has ", C, " at the top and the base")) :- palette(C).
 phrasing(both(C,D), ("has both ", D, " and ", C)) :- pair(C,D), C < D.
@@ -40,6 +40,7 @@ phrasing(stacked(C,C), ("has two touching ", C, " blocks")) :- palette(C).
 phrasing(topPair(C,C), ("has two ", C, " blocks at the top")) :- palette(C).
 phrasing(bottomPair(C,C), ("has two ", C, " blocks at the base")) :- palette(C).
 phrasing(bottomPair(C,D), ("has a ", D, " base and a ", C, " second block")) :- pair(C,D).
+phrasing(second(C), ("has ", C, " directly on its base")) :- palette(C).
 phrasing(run(C,D,C), ("has ", D, " between two ", C, " blocks")) :- pair(C,D).
 phrasing(sameEnds, "has its top and base in the same colour").
 phrasing(sameBottom, ("has its base and second block in the same colour"; "has two blocks of one colour at the base")).
@@ -48,7 +49,7 @@ phrasing(twins, "has touching blocks of the same colour").
 phrasing(oneColour, "has the same colour").
 phrasing(commonest, "has # block(s) of the same colour").
 phrasing(colours, "has # different colour(s)").
-phrasing(grounded, "is a base").
+phrasing(grounded, ("is a base"; "touches the table")).
 phrasing(leftmostTower, "is on the left").
 phrasing(rightmostTower, "is on the right").
 phrasing(rightNeighbour, "the next").

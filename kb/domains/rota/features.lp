@@ -11,6 +11,8 @@ onDuty(P,D) :- works(P,D,_).
 off(P,D) :- person(P), day(D), not onDuty(P,D).
 streak(P,D,1) :- onDuty(P,D).
 streak(P,D+1,N+1) :- streak(P,D,N), onDuty(P,D+1).
+streakOf(P,S,D,1) :- works(P,D,S).
+streakOf(P,S,D+1,N+1) :- streakOf(P,S,D,N), works(P,D+1,S).
 rest(P,D,1) :- off(P,D).
 rest(P,D+1,N+1) :- rest(P,D,N), off(P,D+1).
 load(P,N) :- person(P), N = #count { D : onDuty(P,D) }.
@@ -24,6 +26,8 @@ value(P, variety, N) :- person(P), N = #count { S : works(P,_,S) }.
 value(P, longestRun, M) :- person(P), M = #max { 0; N : streak(P,_,N) }.
 value(P, longestRest, M) :- person(P), M = #max { 0; N : rest(P,_,N) }.
 has(P, follows(S,T)) :- works(P,D,T), works(P,D+1,S).
+value(P, longestRunOf(S), M) :- person(P), shift(S), M = #max { 0; N : streakOf(P,S,_,N) }.
+has(P, worksAfter(S)) :- works(P,D,S), onDuty(P,D+1).
 has(P, worksOn(D)) :- onDuty(P,D).
 has(P, loneDayOff) :- onDuty(P,D), off(P,D+1), onDuty(P,D+2).
 has(P, outworks(A,V)) :- load(P,N), load(Q,M), N > M, trait(Q,A,V).

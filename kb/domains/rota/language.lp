@@ -11,6 +11,7 @@ synonym(Short, Long) :- weekday(_,Short,Long).
 phrasing(shiftsOf(S), ("works # ", S)) :- shift(S).
 phrasing(weekendShifts, "works # day(s) of the weekend").
 phrasing(longestRun, "works # day(s) in a row").
+phrasing(longestRunOf(S), ("works # ", S, " shift(s) in a row")) :- shift(S).
 phrasing(longestRest, "has # day(s) off in a row").
 phrasing(follows(S,S), ("works two ", S, " shifts in a row")) :- shift(S).
 phrasing(follows(S,T), ("works ", S, " after ", T)) :- shift(S), shift(T).

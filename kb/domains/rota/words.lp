@@ -16,6 +16,8 @@ number(person, shiftsOf(S), 26, ("works # ", S, " shift(s)")) :- shift(S).
 number(person, weekendShifts, 12, "works # weekend shift(s)").
 number(person, variety, 4, "works # kind(s) of shift").
 number(person, longestRun, 12, "has a longest run of # working day(s)").
+number(person, longestRunOf(S), 8, ("has a longest run of # ", S, " shift(s)")) :- shift(S).
+property(person, worksAfter(S), 6, ("works the day after ", S)) :- shift(S).
 number(person, longestRest, 8, "has a longest break of # day(s)").
 property(person, follows(S,T), 20, ("works ", S, " the day after ", T)) :- shift(S), shift(T).
 property(person, worksOn(D), 4, ("works on ", Day)) :- dayName(D,Day).

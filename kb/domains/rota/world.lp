@@ -35,4 +35,4 @@ heading(D, Day) :- dayName(D,Day).
 chief(role) :- trait(_,role,_).
 chief(First) :- First = #min { A : trait(_,A,_) }, not trait(_,role,_).
 heading(P, (P, " ", L)) :- person(P), trait(P,A,V), chief(A), called(A,V,L).
-cell(P, A, V) :- person(P), trait(P,A,V), not chief(A).
+cell(P, A, V) :- person(P), trait(P,A,V), called(A,V,_), not chief(A).

@@ -24,6 +24,9 @@ has(G, is(A,V)) :- trait(G,A,V).
 has(G, withOwn(A)) :- withOwn(G,A).
 has(G, parted(A)) :- trait(G,A,_), not withOwn(G,A).
 has(G, near(A,V)) :- beside(G,H), trait(H,A,V).
+has(G, named(G)) :- guest(G).
+has(G, sitsWith(H)) :- beside(G,H).
+has(G, sitsAt(T)) :- sits(G,T).
 
 % Particular guests and tables.
 has(scene, together(G,H)) :- beside(G,H), G < H.

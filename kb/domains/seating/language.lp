@@ -1,5 +1,5 @@
 % Other ways in which people put the things and features of words.lp.
-% In:  the things; attribute/1 and class/3 from words.lp.
+% In:  the things; attribute/1, listed/1 and class/3 from words.lp.
 % Out: synonym(Meaning,Words), phrasing(Feature,Wording), formerly(Feature,Wording).
 
 synonym("guest", ("person"; "people"; "diner")).
@@ -7,16 +7,18 @@ synonym("some guest", ("someone"; "somebody"; "anyone"; "anybody")).
 synonym("every guest", ("everyone"; "everybody")).
 synonym("not guest", ("nobody"; "no one")).
 synonym("sits", ("seat"; "sat"; "placed")).
+synonym("beside", ("sits with"; "sits next to"; "seated with"; "next to"; "at a table with"; "at the same table as")).
 synonym("number of guests", "size").
 synonym("apart", ("split up"; "separated"; "alone")).
 
+phrasing(named(G), G) :- guest(G), not listed(G).
 phrasing(mixed(A), ("has both ", A)) :- attribute(A).
 phrasing(withOwn(A), (("sits with their own ", A); ("is ", A, " sitting together"))) :- attribute(A).
 phrasing(parted(A), ("is ", A, " apart")) :- attribute(A).
 phrasing(together(G,H), ((G, " sits with ", H); (H, " sits with ", G); (G, " and ", H, " sit together"))) :-
-    guest(G), guest(H), G < H.
+    listed(G), listed(H), G < H.
 
 % Teachers' files may still use these.
 formerly(mixed(A), ("is mixed in ", A)) :- attribute(A).
 formerly(parted(A), ("sits apart from the rest of their ", A, " group")) :- attribute(A).
-formerly(company(G,A,V), (G, " is with someone ", L)) :- guest(G), class(A,V,L).
+formerly(company(G,A,V), (G, " is with someone ", L)) :- listed(G), class(A,V,L).

@@ -8,7 +8,7 @@ quantifier(some,10; none,30; every,40).
 severalRules(25).
 qualifier(is,3).
 
-attribute(A) :- trait(_,A,_).
+attribute(A) :- guest(G), trait(G,A,_).
 % A value that only one or two guests have, such as a couple's name, is no class of guest.
 class(A,V,L) :- called(A,V,L), 3 { trait(G,A,V) : guest(G) }.
 
@@ -27,7 +27,13 @@ property(guest, withOwn(A), 20, ("sits with someone of the same ", A)) :- attrib
 property(guest, parted(A), 20, ("is the only one of their ", A, " at their table")) :- attribute(A).
 property(guest, near(A,V), 14, ("sits with some ", L, " guest")) :- class(A,V,L).
 
-property(scene, together(G,H), 50, (G, " is at a table with ", H)) :- guest(G), guest(H), G < H.
-property(scene, at(G,T), 12, (G, " is at table ", T)) :- guest(G), table(T).
-property(scene, company(G,A,V), 14, (G, " sits with some ", L, " guest")) :- guest(G), class(A,V,L).
+% A long list has too many pairs to name each, so there a guest is picked out by one test and a neighbour by another.
+listed(G) :- guest(G), #count { H : guest(H) } <= 60.
+property(guest, named(G), 10, ("is the guest ", G)) :- guest(G), not listed(G).
+property(guest, sitsWith(G), 10, ("sits with ", G)) :- guest(G), not listed(G).
+property(guest, sitsAt(T), 4, ("sits at table ", T)) :- table(T), not listed(_).
+
+property(scene, together(G,H), 50, (G, " is at a table with ", H)) :- listed(G), listed(H), G < H.
+property(scene, at(G,T), 12, (G, " is at table ", T)) :- listed(G), table(T).
+property(scene, company(G,A,V), 14, (G, " sits with some ", L, " guest")) :- listed(G), class(A,V,L).
 number(scene, seated(T,A,V), 12, ("table ", T, " has # ", L, " guest(s)")) :- table(T), class(A,V,L).

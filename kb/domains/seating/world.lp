@@ -1,4 +1,4 @@
-% A seating plan: a table for each guest. A table holds within one of an even share.
+% A seating plan: a table for each guest. Unless the tables have seats, each holds within one of an even share.
 % In:  guest(G), table(T), trait(G,Attribute,Value).
 % Out: sits(G,T), with its moves and drawing.
 
@@ -6,13 +6,16 @@
 
 option(seat(G), sits(G,T)) :- guest(G), table(T).
 
+% A table with a number of seats holds up to that many.
+seats(T,N) :- table(T), trait(T,seats,N).
 share(Guests, Tables) :- Guests = #count { G : guest(G) }, Tables = #count { T : table(T) }.
-most(Guests / Tables + 1) :- share(Guests,Tables).
-fewest((Guests + Tables - 1) / Tables - 1) :- share(Guests,Tables).
-invalid(("table ", T, " is too full")) :- table(T), most(N), #count { G : sits(G,T) } > N.
+most(T,N) :- seats(T,N).
+most(T, Guests / Tables + 1) :- table(T), share(Guests,Tables), not seats(_,_).
+fewest((Guests + Tables - 1) / Tables - 1) :- share(Guests,Tables), not seats(_,_).
+invalid(("table ", T, " is too full")) :- most(T,N), #count { G : sits(G,T) } > N.
 invalid(("table ", T, " is too empty")) :- table(T), fewest(N), #count { G : sits(G,T) } < N.
 
-full(T) :- table(T), most(N), #count { G : sits(G,T) } >= N.
+full(T) :- most(T,N), #count { G : sits(G,T) } >= N.
 thin(T) :- table(T), fewest(N), #count { G : sits(G,T) } <= N.
 
 action(seat(G,T), ("seat ", G, " at table ", T)) :- guest(G), table(T).

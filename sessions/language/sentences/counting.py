@@ -135,7 +135,7 @@ class Counting:
             dearer = spent[:, None] + offered_costs + ((covered > 0) * overlaps) @ (offered > 0).T
             # A test that explains next to nothing more is not called for.
             news = joint.sum(axis=2) - covered.sum(axis=1)[:, None]
-            values = np.where(news > scores.light, joint.sum(axis=2) - dearer, -np.inf)
+            values = np.where(news > scores.light + scores.noun, joint.sum(axis=2) - dearer, -np.inf)
             grown: dict[tuple[int, ...], tuple[int, int]] = {}
             for at in np.argsort(-values, axis=None, kind="stable")[: 3 * scores.beam].tolist():
                 old, new = divmod(at, len(tests))

@@ -210,12 +210,13 @@ class Phrases:
 
     def _likenesses(self, kind: Kind) -> Iterator[Found[Rule]]:
         numbers = {each.feature.term for each in self._vocabulary.numbers}
-        among = [(), *((each.said,) for each in self.tests[kind][:_DESCRIBED])]
+        among = [(), *((each.said,) for each in self.tests[kind][:_DESCRIBED] if isinstance(each.said, Has))]
+        ways = (False, True) if self._has_any("not", "different", "more") else (False,)
         for declared in of_kind(kind, self._vocabulary.compared):
             feature = declared.feature
             margins = [0, *self._stated] if feature.term in numbers else [0]
             for tests, margin, negated in (
-                product(among, margins, (False, True)) if self._is_mentioned(feature.term, [feature.phrase]) else ()
+                product(among, margins, ways) if self._is_mentioned(feature.term, [feature.phrase]) else ()
             ):
                 rule, things = Alike(kind, tests, feature, margin, negated), those(kind, tests)
                 texts = [rule.english()]

@@ -50,6 +50,7 @@ class Sentence:
         for at, token in enumerate(tokens):
             for sense, share in token.senses.items():
                 self.places.setdefault(sense, []).append((at, -math.log(share)))
+        self._unknown = [(at, scores.guessed_word) for at, token in enumerate(tokens) if token.role == Role.UNKNOWN]
         self._found: dict[tuple[str, ...], list[Placed]] = {}
         self.holding = cache(lambda *keys: [at for at, token in enumerate(tokens) if token.key in keys])
 
@@ -94,7 +95,8 @@ class Sentence:
         beam: list[tuple[float, tuple[int, ...], tuple[Token, int] | None]] = [(0, (), None)]
         for token, absence in zip(pattern, missing, strict=True):
             grown = [(score - absence, used, last) for score, used, last in beam if absence < math.inf]
-            for at, looseness in self.places.get(token.key, ()):
+            guesses = self._unknown if token.role == Role.CONTENT and absence < math.inf else []
+            for at, looseness in (*self.places.get(token.key, ()), *guesses):
                 for score, used, last in beam:
                     if at not in used:
                         gain = self.worth[at] - looseness - self._step(last, token, at)
@@ -102,7 +104,11 @@ class Sentence:
             beam = sorted(grown, key=lambda each: -each[0])[:_BEAM]
         found: dict[frozenset[int], Placed] = {}
         for score, used, _ in beam:
-            telling = frozenset(at for at in used if self.worth[at] > self.scores.noun or self.tokens[at].word == "one")
+            telling = frozenset(
+                at
+                for at in used
+                if self.tokens[at].role in (Role.AMOUNT, Role.CONTENT) or self.tokens[at].word == "one"
+            )
             if score > 0 and telling:
                 gains = {at: self.worth[at] for at in used}
                 found.setdefault(telling, Placed(gains, sum(gains.values()) - score + self._dangling(used)))

@@ -7,17 +7,18 @@ from dataclasses import dataclass
 class Scores:
     # What explaining a word of the sentence gains.
     amount: float = 5.0  # a number or a "not" is never idle
-    content: float = 4.0
-    noun: float = 1.0  # "block" and its like are said more often than a rule needs
+    content: float = 5.0
+    noun: float = 0.6  # "block" and its like are said more often than a rule needs
     light: float = 0.8
-    unknown: float = 1.5  # it is never explained, but counts against the sentence having been understood
+    unknown: float = 1.5  # it can only be guessed at
     keyword: float = 0.7  # the share that a word gains which only goes with the feature
     respelt: float = 0.6  # the chance that a word one slip away is the one meant
 
     # What it costs that a word of the rule is not in the sentence.
-    missing_content: float = 2.4
-    missing_noun: float = 0.8
-    missing_light: float = 0.25
+    missing_content: float = 1.7
+    guessed_word: float = 1.6  # or that a word which is not known stands for it
+    missing_noun: float = 1.3
+    missing_light: float = 0.5
 
     # What it costs that a phrase is interrupted, for each word, or turned round.
     gap_content: float = 0.9
@@ -30,14 +31,14 @@ class Scores:
     dangling: float = 2.0  # a number is taken from the word that follows it
 
     # Numbers are used loosely.
-    bare_at_least: float = 0.6  # "two towers" for "at least two"
+    bare_at_least: float = 0.35  # "two towers" for "at least two"
     bare_at_most: float = 0.03
     loose_bound: float = 0.02  # "exactly" for "at least", and the like
-    article_exactly: float = 0.15  # "a tower" for "just one"
+    article_exactly: float = 0.07  # "a tower" for "just one"
 
     # What each part of a rule costs, so that none is there without words that call for it.
-    test: float = 1.4
-    rarity: float = 0.35  # times the logarithm of how much less readily its feature is used than the likeliest
+    test: float = 0.9
+    rarity: float = 0.2  # times the logarithm of how much less readily its feature is used than the likeliest
     other_wording: float = 0.2  # the agent's own wording wins a tie
     shared_word: float = 0.6  # between two tests, as "top" is in "a red or blue top"
     clause: float = 2.2  # a further clause of one sentence
@@ -51,7 +52,7 @@ class Scores:
     vacuous: float = 2.5  # "its right neighbour" outside "every"
     skipped_clause: float = 1.0  # a clause of the sentence for which there is no reading
 
-    sharpness: float = 1.0  # scores are multiplied by this before they become chances
+    sharpness: float = 1.25  # scores are multiplied by this before they become chances
 
     # Budgets.
     placements: int = 3  # of one phrase in a sentence

@@ -57,6 +57,8 @@ class Questioner:
         useful = {kind: each for kind, each in best.items() if each and each.gain > settings.worthless}
         if not (gains := {kind: float(each.gain) for kind, each in useful.items()}):
             return self._spot_check(candidates)
+        if "instance" in gains:
+            gains["instance"] /= max(1, self._pool.sizes_shown.min() / settings.most_things)
         kind = (
             self.asker.kind(gains, skipped_last) if self._strategy == "learned" else max(gains, key=gains.__getitem__)
         )
@@ -68,16 +70,19 @@ class Questioner:
             return False
         if not rivals.words[0].codes:
             return rivals.confidence >= settings.sure_of_a_list
+        if inquiry.prior.share_of_readings(rivals.words[0].codes) >= settings.likely_reading:
+            return rivals.confidence >= settings.sure_of_a_reading
         # What the teacher has stated or taught before is evidence beyond the answers.
-        vouched = inquiry.prior.is_own(np.array(rivals.words[0].codes)).any()
-        needed = np.interp(len(inquiry.answers), settings.early, (settings.sure_early, settings.sure))
-        return bool(rivals.confidence >= (settings.sure if vouched else needed))
+        vouched = inquiry.prior.biases or inquiry.prior.is_own(np.array(rivals.words[0].codes)).any()
+        needed = np.interp(len(inquiry.answers), *settings.sure_after)
+        early = len(inquiry.answers) < settings.sure_after[0][-1]
+        return bool(rivals.confidence >= (settings.sure if vouched and early else needed))
 
     def _trial_of_relatives(self, rng: np.random.Generator) -> Scene | None:
         """A scene on which the favourite differs from wider or narrower rules that no answer speaks against."""
         inquiry, pool, favourite = self._inquiry, self._pool, self._inquiry.rivals.rule()
         # A sentence has already weighed its reading against that reading's relatives.
-        if favourite in inquiry.prior.expected or inquiry.prior.is_suggested(inquiry.rivals.words[0].codes):
+        if favourite in inquiry.prior.expected or inquiry.prior.share_of_readings(inquiry.rivals.words[0].codes):
             return None
         truths = np.array([pool.holds(rule) for rule in (favourite, *relatives_of(favourite))])
         fits = log_likelihoods(pool, inquiry.answers, packed(truths), self._settings)[0]

@@ -11,6 +11,7 @@ from chatbot.learners.rules.pool import Pool
 from chatbot.learners.rules.settings import Settings
 from kb.core.scenes import Scene
 from kb.rules.forms import Rule
+from kb.rules.surveys import Place
 
 Subject = Scene | Rule  # is this scene one? must every one obey this rule?
 
@@ -22,6 +23,7 @@ class Answer:
     number: int = 0  # as the question was numbered; 0 if there was none
     chosen: bool = False  # the teacher picked the scene, as an example
     origin: str = ""  # how to refer to it, if it has no number
+    where: tuple[Place, ...] = ()  # the fault that a no points at
 
 
 def chance_of_yes(exceptions: Ints, members: Ints, settings: Settings) -> Floats:

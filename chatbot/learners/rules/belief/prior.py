@@ -25,7 +25,7 @@ class Prior:
         self.biases: list[Bias] = []
         self.expected: list[Rule] = []
         self.rejected: list[Rule] = []
-        self._suggestions: list[int] = []  # sources
+        self._suggestions: dict[int, float] = {}  # each source's total
 
     def build_on(self, words: Sequence[Known]) -> None:
         """A new word is often a known one, its opposite, or a join of them."""
@@ -44,12 +44,15 @@ class Prior:
 
     def suggest(self, rules: Sequence[Weighed]) -> None:
         """Adds rules with their own chances, as a sentence proposes them."""
-        self._suggestions.append(len(self.catalogue.sources))
+        self._suggestions[len(self.catalogue.sources)] = sum(alone for _, alone, _ in rules)
         self.catalogue += ReadyMade(rules)
 
-    def is_suggested(self, codes: Sequence[int]) -> bool:
-        sources = self.catalogue.source_numbers(np.array(codes, np.int64))
-        return bool(codes) and bool(np.isin(sources, self._suggestions).all())
+    def share_of_readings(self, codes: Sequence[int]) -> float:
+        """The chance that a sentence gave this word, or 0 if none did."""
+        source = int(self.catalogue.source_numbers(np.array(codes[:1], np.int64)).sum())
+        if len(codes) != 1 or source not in self._suggestions:
+            return 0
+        return float(self.catalogue.priors(np.array(codes)).alone[0]) / self._suggestions[source]
 
     @property
     def shared_codes(self) -> Ints:

@@ -1,0 +1,283 @@
+"""A study of the parts of a long "and". A yes to a scene speaks for them all, and a no for at least one."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chatbot.learners.rules import remarks
+from chatbot.learners.rules.belief.conflicts import standing
+from chatbot.learners.rules.belief.evidence import Answer, Subject
+from chatbot.learners.rules.parts.asking import best_question, summed_up
+from chatbot.learners.rules.parts.belief import Doubt, PartBelief, Verdicts
+from chatbot.learners.rules.settings import Settings
+from chatbot.learners.rules.study import Statement
+from kb.core.scenes import Scene
+from kb.core.text import counted
+from kb.rules.concepts import Concept
+from kb.rules.forms import Rule, joined, parts_of
+from kb.rules.judge import Judge
+from kb.rules.reasons import explanation
+from kb.rules.surveys import Claim, Survey, Surveyed
+from sessions.language.rosters import RosterReader
+from sessions.language.statements import asks_again
+from sessions.protocol.acts import Act, Described, Proposed, Question, Rejected, Revisited
+from sessions.protocol.events import Event, Guess, Learned, Note, Shown
+from sessions.protocol.lesson import Taught
+
+
+@dataclass(frozen=True)
+class _Thought:
+    kept: list[Claim]
+    doubts: list[Doubt]
+    rules: list[Rule]
+    confidence: float
+
+
+class Parts:
+    def __init__(self, domain: Surveyed, settings: Settings, seed: int, may_probe: bool) -> None:
+        self._domain, self._settings, self._seed, self._may_probe = domain, settings, seed, may_probe
+        self.answers: list[Answer] = []
+        self.asked = Counter[Subject]()
+        self._described: list[Described] = []
+        self._asserted: list[Rule] = []
+        self._dropped: list[Rule] = []
+        self._rejections = 0
+        self._surveyed: tuple[object, Survey] | None = None
+        self._believed: tuple[object, PartBelief] | None = None
+        self._thought: _Thought | None = None
+
+    @cached_property
+    def _reader(self) -> RosterReader:
+        return RosterReader(self._domain)
+
+    def start_from(self, known: Concept) -> None:
+        if known.rule:
+            self._asserted += parts_of(known.rule, "and")
+        for scene in known.instances:
+            self.hear(Answer(scene, True, chosen=True, origin="an example that you gave before"))
+
+    def hear(self, answer: Answer) -> None:
+        self.answers.append(answer)
+        self.asked[answer.subject] += 1
+        self._thought = None
+
+    def withdraw(self, subject: Subject) -> None:
+        self.answers[:] = [answer for answer in self.answers if answer.subject != subject]
+        self._thought = None
+
+    def heed(self, statement: Statement) -> None:
+        self._thought = None
+        if isinstance(statement, Described):
+            self._described.append(statement)
+        elif isinstance(statement, Rejected):
+            self._rejections += 1
+        elif isinstance(statement, Proposed):
+            new, old = (
+                parts_of(statement.rule, "and"),
+                parts_of(statement.instead_of, "and") if statement.instead_of else [],
+            )
+            self._dropped = [rule for rule in (*self._dropped, *old) if rule not in new]
+            self._asserted = [rule for rule in dict.fromkeys([*self._asserted, *new]) if rule not in self._dropped]
+
+    def _scenes(self, yes: bool) -> list[Answer]:
+        return [each for each in standing(self.answers) if each.yes == yes and isinstance(each.subject, Scene)]
+
+    def _examples(self, chosen_only: bool = False) -> list[Scene]:
+        accepted = (each.subject for each in self._scenes(True) if each.chosen or not chosen_only)
+        return [scene for scene in accepted if isinstance(scene, Scene)]
+
+    def _belief(self) -> PartBelief:
+        own = tuple(self._examples(chosen_only=True))
+        if self._surveyed is None or self._surveyed[0] != own:
+            self._surveyed = own, self._domain.survey(own, np.random.default_rng(self._seed))
+        survey, state = self._surveyed[1], (own, tuple(self._described))
+        if self._believed is None or self._believed[0] != state:
+            read = [each for act in self._described for each in self._reader.read(act.text)]
+            stated = {claim: each.chance for each in read for rule in each.rules for claim in survey.claims(rule) or ()}
+            self._believed = state, PartBelief(survey, own, stated, self._settings.parts)
+        return self._believed[1]
+
+    def _verdicts(self, survey: Survey) -> Verdicts:
+        def claims(rules: Sequence[Subject]) -> list[Claim]:
+            return [claim for rule in rules if not isinstance(rule, Scene) for claim in survey.claims(rule) or ()]
+
+        answers, dropped = standing(self.answers), claims(self._dropped)
+        agreed = claims([each.subject for each in answers if each.yes])
+        for gone in dropped:
+            agreed = [
+                claim._replace(units=claim.units - gone.units) if claim.family == gone.family else claim
+                for claim in agreed
+            ]
+        kept = [claim for claim in agreed if claim.units and survey.rule([claim])] + claims(self._asserted)
+        refused = [claims([each.subject]) for each in answers if not each.yes and not isinstance(each.subject, Scene)]
+        faulty = [(each.subject, each.where) for each in self._scenes(False) if isinstance(each.subject, Scene)]
+        passed = [each.subject for each in self._scenes(True) if not each.chosen and isinstance(each.subject, Scene)]
+        return Verdicts(kept, refused, dropped, faulty, passed)
+
+    def _prior_factor(self) -> float:
+        parts = self._settings.parts
+        read = [each for act in self._described if act.purpose == "meaning" for each in self._reader.read(act.text)]
+        if len(read) < parts.whole_list or self._rejections:
+            return 1
+        return max(parts.unstated, min(1, parts.whole_list * sum(not each.rules for each in read) / len(read)))
+
+    def _think(self) -> _Thought:
+        if self._thought is None:
+            belief, parts = self._belief(), self._settings.parts
+            verdicts, factor = self._verdicts(belief.survey), self._prior_factor()
+            kept, doubts = list(verdicts.kept), belief.doubts(verdicts, factor)
+            if borne_out := [each.claim for each in doubts if each.borne_out and each.yes >= parts.borne_out]:
+                kept += borne_out
+                doubts = belief.doubts(verdicts.with_kept(kept), factor)
+            unknown = max(belief.unexplained, parts.unknown_kind / 2 ** len(verdicts.passed))
+            confidence = math.prod(1 - min(each.chance, 1) for each in doubts) * (1 - unknown)
+            foreign = [rule for rule in self._asserted if belief.survey.claims(rule) is None]
+            self._thought = _Thought(kept, doubts, summed_up(kept, belief.survey) + foreign, confidence)
+        return self._thought
+
+    def next(self, skipped_last: bool, must_check: bool, rng: np.random.Generator) -> Subject | None:
+        thought, survey, parts = self._think(), self._belief().survey, self._settings.parts
+        floor = parts.worth_asking * parts.after_rejection**self._rejections
+        minor = sum(floor <= each.chance < parts.before_a_probe for each in thought.doubts)
+        for least in (max(floor, parts.before_a_probe), floor) if minor > parts.questions_a_probe else (floor,):
+            if subject := best_question(thought.doubts, least, survey, self.asked, self._settings) or self._probe(
+                thought, survey, rng
+            ):
+                return subject
+        if not must_check and any(answer.number for answer in self.answers):
+            return None
+        unasked = (rule for rule in reversed(thought.rules) if rule not in self.asked)
+        short = next((rule for rule in unasked if len(rule.question()) <= self._settings.longest_question), None)
+        return short or best_question(thought.doubts, 0, survey, self.asked, self._settings)
+
+    def _probe(self, thought: _Thought, survey: Survey, rng: np.random.Generator) -> Scene | None:
+        """Many small doubts are settled at once by a whole scene that goes against them all."""
+        parts = self._settings.parts
+        shown = sum(isinstance(subject, Scene) for subject in self.asked) - len(self._examples(chosen_only=True))
+        passed = len(self._examples()) - len(self._examples(chosen_only=True))
+        allowed = shown < parts.probes + self._rejections and passed < parts.passed_probes + self._rejections
+        # The first is always worth it, as nothing else can show a rule of a kind that is not known.
+        needed = (
+            not passed or sum(each.chance for each in thought.doubts) * (1 + self._rejections) >= parts.worth_a_probe
+        )
+        if not (self._may_probe and allowed and needed):
+            return None
+        doubted = [
+            (claim, each.chance)
+            for each in thought.doubts[: parts.doubted_in_a_probe]
+            for claim in (each.claim, each.loosest)
+        ]
+        scene = survey.probe(thought.kept, doubted, rng)
+        return None if scene in self.asked else scene
+
+    def _holds(self, rule: Rule, scene: Scene) -> bool:
+        return bool(rule.holds(Judge.of(self._domain, [scene], rule))[0])
+
+    def worded(self, subject: Subject) -> tuple[Question, list[Event]]:
+        if isinstance(subject, Scene):
+            return Question("instance", "Is this one? If not, say where it goes wrong.", subject), []
+        slips: list[Event] = []
+        for example in (each for each in self._scenes(True) if each.chosen):
+            if isinstance(example.subject, Scene) and not self._holds(subject, example.subject):
+                why = explanation(self._domain, subject, example.subject)
+                slips.append(
+                    Shown(f"A slip in {example.origin}? {' '.join(why.lines)[:-1]}", example.subject, why.marked)
+                )
+        return Question("applies", subject.question(), rule=subject), slips[:2]
+
+    def acknowledgement(self, act: Act) -> list[Event]:
+        if isinstance(act, Proposed):
+            return [Note("I have changed the rules as you say.")]
+        if not isinstance(act, Described):
+            return remarks.acknowledgement(act)
+        return [
+            remarks.read_as(joined(each.rules, "and").english(), "meaning", each.unplaced, checking=False)
+            if each.rules
+            else Note(f'I could not read a rule in "{each.text[:80]}".')
+            for each in self._reader.read(act.text)
+        ]
+
+    def out_of_patience(self, asked: int) -> bool:
+        return asked >= self._settings.parts.patience
+
+    def contradicted_by(self, answer: Answer, earlier: Sequence[Answer]) -> list[Answer]:
+        """An old example that breaks a rule has been shown as a slip already."""
+
+        def clashes(demand: Answer, other: Answer) -> bool:
+            if isinstance(demand.subject, Scene) or not isinstance(other.subject, Scene):
+                return False
+            return demand.yes and other.yes and not other.chosen and not self._holds(demand.subject, other.subject)
+
+        return [other for other in standing(earlier) if clashes(answer, other) or clashes(other, answer)]
+
+    def doubted(self, is_over: bool) -> list[Answer]:
+        return []
+
+    @property
+    def favourite(self) -> Rule | None:
+        rules = self._think().rules
+        return joined(rules, "and") if rules else None
+
+    def leading(self) -> Guess:
+        thought = self._think()
+        return Guess(f"{counted(len(thought.rules), 'rule')} so far; /rules lists them", thought.confidence)
+
+    def verdict(self, word: str, known: Concept | None, stopped: bool) -> tuple[Taught, list[Event]]:
+        thought, rule, examples = self._think(), self.favourite, tuple(self._examples(chosen_only=True))
+        confidence = round(min(thought.confidence, self._settings.most_sure), 3)
+        if rule is None:
+            text = f"I found no rule, so I keep only the {counted(len(examples), 'example')}"
+            return Taught(examples, None, 0.0, known is None), [Learned(word, text, 0.0)]
+        events: list[Event] = [Learned(word, rule.english(), confidence)]
+        if self._belief().unexplained > self._settings.trusted:
+            events.append(Note("You refused a scene for a reason that I have no rule for, so one is missing."))
+        same = known is not None and known.rule is not None and set(parts_of(known.rule, "and")) == set(thought.rules)
+        return Taught(
+            tuple(scene for scene in examples if self._holds(rule, scene)), rule, confidence, True, same
+        ), events
+
+    def adopted(self, rule: Rule) -> dict[str, str]:
+        return {}
+
+    def understand(self, text: str, conclusion: Rule | None) -> Act | None:
+        return Revisited() if asks_again(text) else None
+
+    def makes_sense_of(self, text: str) -> bool:
+        return any(each.rules for each in self._reader.read(text))
+
+    def stated(self, text: str) -> Rule | None:
+        rules = [rule for each in self._reader.read(text) for rule in each.rules]
+        return joined(rules, "and") if rules else None
+
+    def rephrase(self, word: str, question: Question) -> list[Event]:
+        if question.rule is None:
+            return [Note(f'Would you call all that is on screen "{word}"? If not, name the place, or click on it.')]
+        events: list[Event] = [Note(remarks.put_generally(word, question.rule.english()))]
+        events += [
+            Shown("That is true here", scene) for scene in self._examples() if self._holds(question.rule, scene)
+        ][:1]
+        survey = self._belief().survey
+        doubted = [(claim, 1.0) for claim in survey.claims(question.rule) or ()]
+        miss = survey.probe(self._think().kept, doubted, np.random.default_rng(self._seed))
+        if miss and not self._holds(question.rule, miss):
+            why = explanation(self._domain, question.rule, miss)
+            events.append(Shown(f'{" ".join(why.lines)} Say yes if that could never be "{word}"', miss, why.marked))
+        return events
+
+    def guesses(self) -> list[str]:
+        thought, survey = self._think(), self._belief().survey
+        rules = ((each.chance, survey.rule([each.claim])) for each in thought.doubts[: self._settings.guesses])
+        return [
+            self.leading().text,
+            *(f"{chance:.0%}: {rule.english()}, or the like" for chance, rule in rules if rule),
+        ]
+
+    def reasons(self, question: Question) -> list[str]:
+        if question.rule is None:
+            return ["This keeps every rule so far, and goes against many that I only suspect. A yes settles them all."]
+        kept = sum(self._holds(question.rule, scene) for scene in self._examples())
+        return [f"It holds in {kept} of your {counted(len(self._examples()), 'example')}, by rule or by chance."]

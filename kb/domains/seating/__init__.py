@@ -1,0 +1,1 @@
+"""Seating plans, which have Python for their sheets."""

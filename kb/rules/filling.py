@@ -1,0 +1,79 @@
+"""Filling in a plan, such as a rota, so that it fits a word: from nothing, or with the fewest changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kb.core.errors import NoPlanError
+from kb.core.progress import Progress
+from kb.core.scenes import State
+from kb.core.terms import Term
+from kb.rules.asp import PREFIX, program
+from kb.rules.concepts import Concept
+from kb.rules.forms import parts_of
+from kb.solver.demands import clashing
+from kb.solver.running import search
+from kb.world.domain import Domain
+
+Cell = tuple[str, ...]  # literals that all hold just when a cell has some content
+
+
+@dataclass(frozen=True)
+class Task:
+    space: str  # ASP with an answer set for each plan, which shows its fluents
+    kept: Mapping[str, Cell] = field(default_factory=dict)  # by how each is said
+    before: Sequence[Cell] = ()  # the plan to stay near, cell by cell
+    hints: Sequence[Term] = ()  # fluents to try first
+
+
+@dataclass(frozen=True)
+class Filled:
+    state: State
+    fewest: bool  # whether it is proven that no plan is nearer
+
+
+@dataclass(frozen=True)
+class Made:
+    changes: list[str]
+    fewest: bool
+
+
+def fill(domain: Domain, concept: Concept, task: Task, seconds: float, progress: Progress) -> Filled:
+    concept.require_fit(domain)
+    rules = {f"{PREFIX}keeps({at})": rule for at, rule in enumerate(parts_of(concept.meaning, "and"))}
+    cells = {f"_kept({at})": name for at, name in enumerate(task.kept)}
+    lines = [task.space, program(domain, list(rules.items()))]
+    lines += [f"{atom} :- {', '.join(task.kept[name])}." for atom, name in cells.items()]
+    base = "\n".join(lines)
+    lines += [f":- not {atom}." for atom in (*rules, *cells)]
+    lines += [f"#heuristic {fluent}. [1,sign]" for fluent in task.hints]
+    lines += [f"_same({at}) :- {', '.join(cell)}. :~ not _same({at}). [1,{at}]" for at, cell in enumerate(task.before)]
+    whole, task_name = "\n".join(lines), "Mending" if task.before else "Making"
+    found = search(
+        whole, seconds / 2 if task.before else seconds, *_OPTIONS, progress=lambda _, share: progress(task_name, share)
+    )
+    if task.before and not found.finished:
+        # The first search has no plan until it has the best. This one improves a plan as it goes.
+        found = search(
+            whole,
+            seconds / 2,
+            "--heuristic=Domain",
+            "--opt-heuristic=sign",
+            progress=lambda _, share: progress(task_name, share),
+        )
+    if found.atoms is not None:
+        return Filled(found.atoms, found.finished)
+    if not found.finished:
+        raise NoPlanError(
+            f"Out of time: I found nothing in {seconds:g} seconds, though something may fit. Give more with --seconds."
+        )
+    core, least = clashing(base, [*cells, *rules], seconds, progress) or ([], False)
+    if not core:
+        raise NoPlanError("Impossible: nothing keeps all the rules. I could not find in time which of them clash.")
+    said = [rules[atom].english() if atom in rules else cells[atom] for atom in core]
+    heading = "these cannot all hold" + (
+        ", and without any one of them the rest can" if least and len(said) > 1 else ""
+    )
+    raise NoPlanError("\n  ".join([f"Impossible: {heading}:", *said]))
+
+
+_OPTIONS = ("--heuristic=Domain", "--opt-strategy=usc")
