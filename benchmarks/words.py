@@ -15,13 +15,13 @@ from kb.domains.setup import Setup
 from kb.store.database import Database
 from kb.store.store import Store
 
-SEEDS = 2
+SEEDS = 1
 
 # name: the world, its meanings, whether they are graded on near misses, and how they are taught
 SETS = {
-    "held-out-shapes": (worlds.SHAPES, held_out_shape.MEANINGS, True, [{}, {"example": True}]),
-    "held-out-rota": (worlds.ROTA, held_out.ROTA, False, [{}]),
-    "held-out-seating": (worlds.SEATING, held_out.SEATING, False, [{}]),
+    "held-out-shapes": (worlds.SHAPES, held_out_shape.MEANINGS, True, [{}, {"example": True}, {"say": "own"}]),
+    "held-out-rota": (worlds.ROTA, held_out.ROTA, False, [{}, {"say": "own"}]),
+    "held-out-seating": (worlds.SEATING, held_out.SEATING, False, [{}, {"say": "own"}]),
     "blocks": (worlds.BLOCKS, blocks.MEANINGS, False, [{}, {"errs": 0.1}]),
     "shapes": (worlds.SHAPES, shape.MEANINGS, True, [{}, {"example": True}]),
     "rota": (worlds.ROTA, rota.MEANINGS, False, [{}]),

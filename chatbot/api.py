@@ -12,7 +12,7 @@ from chatbot.learners.rules.agent import RuleAgent
 from chatbot.simulation.lessons import teach
 from chatbot.wiring import open_session
 from kb.core.errors import InputError, IrrlError
-from kb.domains.setup import File, Setup
+from kb.domains.setup import File, Setup, with_sheets
 from kb.domains.vetting import open_domain
 from kb.exports.formats import export
 from kb.files.scenes import checked_scene
@@ -84,9 +84,16 @@ class KnowledgeBase:
         instances = tuple(map(self._domain.scene_to_json, concept.instances))
         return Word(concept.word, concept.sense, concept.text, concept.confidence, instances)
 
+    def _take_in(self, files: list[Path]) -> None:
+        """Sheets may say what a ward's things file does not."""
+        if (setup := with_sheets(self._setup, files)[0]) != self._setup:
+            self._setup, self._domain = setup, open_domain(setup)
+            self._agent = RuleAgent(self._domain, 0)
+
     def _examples(self, given: Examples) -> list[Act]:
         single = isinstance(given, str | PathLike | dict) or not isinstance(given, Iterable)
         items: list[Any] = [given] if single else list(cast(Iterable[Any], given))
+        self._take_in([Path(item) for item in items if isinstance(item, str | PathLike)])
         files = [read_examples(self._domain, Path(item)) for item in items if isinstance(item, str | PathLike)]
         scenes = [checked_scene(self._domain, item) for item in items if not isinstance(item, str | PathLike)]
         return [*files, as_examples(self._domain, scenes, "", "examples")] if scenes else [*files]
@@ -94,9 +101,10 @@ class KnowledgeBase:
     def _teach(
         self, word: str, teacher: Callable[[Question], Answer], seed: int, examples: Examples, means: str | None
     ) -> Word:
+        opening = self._examples(examples)
         self._agent.seed = seed
         session = open_session(self._store, self._domain, self._setup, self._agent, seed)
-        session.opening += self._examples(examples)
+        session.opening += opening
         if means is not None:
             if not isinstance(means, str):
                 raise InputError(f"means is text, not {type(means).__name__}.")

@@ -70,11 +70,22 @@ def _at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
+def _as_taught(common: Common, word: str | None) -> Setup:
+    """A ward that was read from sheets is remembered with its words."""
+    setup = common.setup
+    if word is None or not common.domain or setup.things:
+        return setup
+    store = common.store()
+    known = store.words.find(as_word(word), setup.name, common.sense)
+    return replace(setup, inferred=store.words.origin(known).inferred) if known else setup
+
+
 def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None, list[str]]:
     colours = tuple(name for name in (choices.colours or "").split(",") if name.strip())
     if choices.colours is not None and not colours:
         raise click.UsageError("--colours needs names, such as red,green,blue.")
-    setup, notes = with_sheets(replace(common.setup, blocks=choices.blocks, colours=colours), choices.examples)
+    setup = replace(_as_taught(common, choices.word), blocks=choices.blocks, colours=colours)
+    setup, notes = with_sheets(setup, choices.examples)
     domain = open_domain(setup)
     scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES) if choices.scenes else None
     if setup.is_shipped and setup.name == "blocks" and (scenes or choices.examples):

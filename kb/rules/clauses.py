@@ -120,6 +120,8 @@ class Count(RuleForm, frozen=True):
         if self.op in ("even", "odd", "multiple"):
             counted, _, parity = self.english().rpartition(" is ")
             return f"Must {counted} be {parity}?"
+        if (plainer := self.plainer()) != self:
+            return plainer.question()
         if particular := self._particular():
             return f"Must {particular} {to_do(kind, tests[1:])}?"
         if (self.op, self.number) == (">=", 1):

@@ -47,4 +47,4 @@ def clashing(
             rest = core_of([each for each in core if each != literal], (seconds - (time.monotonic() - began)) / 3)
             least &= rest is not False
             core = core if isinstance(rest, bool) else rest
-    return [atoms[literal] for literal in core], least
+    return sorted((atoms[literal] for literal in core), key=demands.index), least

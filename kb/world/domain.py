@@ -132,7 +132,9 @@ class Domain:
         return {"facts": sorted(scene.facts)}
 
     def read_sheet(self, path: Path) -> list[Scene]:
-        raise InputError(f"{path} is a sheet, but scenes of {self.name} are JSON. Did you mean another --domain?")
+        raise InputError(
+            f"{path} is a sheet, but scenes of {self.name} are JSON. A ward's sheets go with --domain rota --examples."
+        )
 
     def places_in(self, text: str, scene: Scene) -> tuple[tuple[Term, ...], ...]:
         """The parts of a scene that a text points at."""

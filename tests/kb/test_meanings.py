@@ -12,7 +12,7 @@ from kb.domains.vetting import open_domain
 from kb.rules.arithmetic import Comparison
 from kb.rules.asp import program
 from kb.rules.clauses import Alike, Compare, Count, Every, Fact, OneOf
-from kb.rules.forms import Implies, Known, Rule, Together, joined, relatives_of
+from kb.rules.forms import Implies, Known, Rule, Together, joined, plain, relatives_of
 from kb.rules.judge import Judge
 from kb.rules.names import SCENE
 from kb.rules.pair_tests import Against, Beside, Matches
@@ -103,7 +103,8 @@ def test_things_are_blamed_only_where_a_rule_is_broken(data):
     (domain, _, sketches), meaning = world("blocks"), data.draw(rules("blocks"))
     judge = Judge.of(domain, sketches, meaning)
     assert not any(meaning.culprits(judge, at) for at, holds in enumerate(meaning.holds(judge)) if holds)
-    assert all(relative.english() for relative in relatives_of(meaning))
+    assert (plain(meaning).holds(judge) == meaning.holds(judge)).all()
+    assert all(relative.question() for relative in relatives_of(meaning))
 
 
 PLAIN = {

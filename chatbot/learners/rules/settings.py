@@ -44,7 +44,7 @@ class PartSettings:
     most_likely: float = 0.5  # up to this chance
     other_sort: float = 0.2  # and less likely for groups of another sort
     stated: float = 60  # the odds of a bound that a sentence states
-    unstated: float = 0.08  # the factor on others, once a text has read like the whole list
+    unstated: float = 0.03  # the factor on others, once a text has read like the whole list
     whole_list: int = 5  # which takes this many rules, and none that could not be read
     borne_out: float = 0.97  # a stated bound that is this likely, and that the examples reach, needs no question
     worth_asking: float = 0.04  # the chance of a rule, from which it gets a question of its own

@@ -17,7 +17,7 @@ from kb.rules.filling import Cell, Made, Task, fill
 from kb.rules.rosters.calendar import Calendar
 from kb.rules.rosters.roster import WEEK, blank_roster, duties_of, roster_of
 
-_SPACE = "{ works(P,D,S) : shift(S) } 1 :- person(P), day(D). _busy(P,D) :- works(P,D,_). #show works/3."
+SPACE = "{ works(P,D,S) : shift(S) } 1 :- person(P), day(D). _busy(P,D) :- works(P,D,_). #show works/3."
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def make_rota(
         held = [replace(each, code=kept.get(each.position, each.code)) for each in entries]
         held = [each for each in held if each.position in kept or fold(each.code) in LEAVE_CODES]
         task = Task(
-            f"{as_facts(scene.fixed)}\n{_SPACE}",
+            f"{as_facts(scene.fixed)}\n{SPACE}",
             {
                 f"{ward.say(each.person)} has {each.code} on {calendar.name(each.day)}": _cell(ward, each)
                 for each in held

@@ -9,9 +9,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from kb.core.terms import parts
 from kb.rules.clauses import Count, Every
 from kb.rules.forms import Join, Rule
-from kb.rules.names import Kind
+from kb.rules.names import Kind, features_of
 from kb.rules.pair_tests import PairTest
 from kb.rules.tests import Either, Test
 from sessions.language.sentences.phrases import Found, SingleTest
@@ -165,10 +166,9 @@ class Counting:
             for word in self._sentence.holding("or"):
                 if min(own[one], default=word) < word < max(own[other], default=word):
                     either = Either((tests[at], tests[at + 1]))
-                    yield (
-                        [*tests[:at], either, *tests[at + 2 :]],
-                        Placed(whole.gains | {word: self._sentence.worth[word]}, whole.cost),
-                    )
+                    placed = Placed(whole.gains | {word: self._sentence.worth[word]}, whole.cost)
+                    unlike = len({_family(option) for option in either.options}) > 1
+                    yield [*tests[:at], either, *tests[at + 2 :]], placed.dearer(self._scores.unlike_options * unlike)
 
     def _rules(
         self, quantifier: Quantifier, found: Sequence[Found[SingleTest]], whole: Placed
@@ -176,9 +176,12 @@ class Counting:
         kind, scores = self._kind, self._scores
         for tests, placed in self._bodies(found, whole):
             if quantifier.op in ("every", "not every"):
+                # With no "and" between two tests, the first says which things are meant.
+                listed = any(whole.start < at < whole.end for at in self._sentence.holding("and", ","))
                 for split in range(len(tests)):
+                    unusual = len(tests) > 1 and bool(split) == listed
                     rule = Every(kind, tuple(tests[:split]), tuple(tests[split:]), quantifier.op == "not every")
-                    cost = scores.vacuous * sum(map(_is_vacuous, tests[:split])) + (scores.restriction if split else 0)
+                    cost = scores.vacuous * sum(map(_is_vacuous, tests[:split])) + scores.restriction * unusual
                     yield Found(rule, placed.dearer(cost))
             elif tests or (quantifier.op, quantifier.number) not in ((">=", 1), ("=", 0)):
                 count = Count(kind, tuple(tests), cast(Any, quantifier.op), quantifier.number)
@@ -186,6 +189,10 @@ class Counting:
                 yield Found(
                     ranged if quantifier.upper else count, placed.dearer(scores.vacuous * sum(map(_is_vacuous, tests)))
                 )
+
+
+def _family(test: SingleTest) -> frozenset[str]:
+    return frozenset(parts(feature)[0] for feature in features_of(test))
 
 
 def _is_vacuous(test: Test) -> bool:

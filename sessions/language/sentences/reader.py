@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from difflib import SequenceMatcher
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -96,13 +97,19 @@ class Reader:
             if any(token.role == Role.UNKNOWN or token.senses[token.key] < 1 for token in tokens):
                 return None
             said = _gist(tokens)
-            worded = (each.said for each in self._found(tokens)[1])
-            if (rule := next((each for each in worded if self._says(each, said)), None)) is None:
+            if not (fitting := [each.said for each in self._found(tokens)[1] if self._says(each.said, said)]):
                 return None
-            rules.append(rule)
+            rules.append(max(fitting, key=partial(self._likeness, tokens)))
         if not rules or (verbatim and not self._is_verbatim(text, rules)):
             return None
         return joined(rules, "and")
+
+    def _likeness(self, tokens: Sequence[Token], rule: Rule) -> tuple[int, float]:
+        """Of rules with the same words, the one meant has its "and" and its order."""
+        typed, own = (
+            [token.key for token in each if token.key != ","] for each in (tokens, self.lexicon.tokens(rule.english()))
+        )
+        return -abs(typed.count("and") - own.count("and")), SequenceMatcher(None, typed, own).ratio()
 
     def _is_verbatim(self, text: str, rules: Sequence[Rule]) -> bool:
         """Give or take articles, plurals and number words."""

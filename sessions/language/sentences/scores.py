@@ -43,7 +43,8 @@ class Scores:
     shared_word: float = 0.6  # between two tests, as "top" is in "a red or blue top"
     clause: float = 2.2  # a further clause of one sentence
     run_on: float = 1.3  # a comma, or "there is", within one clause
-    restriction: float = 0.7  # "every tower that ..."
+    restriction: float = 1.2  # "every tower that ..." across an "and", or two demands without one
+    unlike_options: float = 1.0  # an "or" is mostly between two values of one feature
     unsaid_some: float = 0.3
     unsaid_every: float = 2.0  # halved after a plural or a "must"
     unsaid_subject: float = 2.0  # "no blue anywhere"

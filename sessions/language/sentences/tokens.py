@@ -77,7 +77,7 @@ _NAME_FOLLOWS = ("", ",", "is", "and", "or", "on", "must", "should", "somewhere"
 class Lexicon:
     """A domain's words, and one person's."""
 
-    def __init__(self, texts: Iterable[str], nouns: Iterable[str], synonyms: Iterable[tuple[str, str]], scores: Scores):
+    def __init__(self, texts: Sequence[str], nouns: Iterable[str], synonyms: Sequence[tuple[str, str]], scores: Scores):
         """`texts` are the domain's wordings. Each of `synonyms` is a phrase and what it stands for."""
         pairs, self._scores = [*english.SAME_AS.items(), *synonyms], scores
         self._phrases = {stems_of(phrase): stems_of(meaning) for phrase, meaning in pairs}
@@ -87,6 +87,13 @@ class Lexicon:
         said = " ".join([*set(texts), *general, *bounds, *(text for pair in pairs for text in pair)])
         self._spellings = sorted(set(words_of(said)))
         self._known = _stemmed(self._spellings)
+        # A word that only ever stands within a phrase, like the "well" of "as well as", is no one's aim.
+        own = set(words_of(" ".join([*texts, *general, *bounds, *(text for pair in synonyms for text in pair)])))
+        self._aims = [
+            word
+            for word in self._spellings
+            if word in own or word in english.SAME_AS or word in english.SAME_AS.values()
+        ]
         self._longest = {stems[0]: len(stems) for stems in sorted(filter(None, self._phrases), key=len)}
         self.pattern = cache(self._pattern)
 
@@ -105,7 +112,7 @@ class Lexicon:
         for at in range(2, len(word)):
             if word[:at] in english.SILENT and word[at:] in self._spellings:
                 return [(word[:at], 1.0), (word[at:], 1.0)]
-        right = respelt(word, self._spellings)
+        right = respelt(word, self._aims)
         return [(right, self._scores.respelt) if right else (word, 1.0)]
 
     def tokens(self, text: str) -> list[Token]:

@@ -128,7 +128,7 @@ class Ladders:
             raised = np.maximum(chances, np.minimum(chances * settings.sort_in_use, settings.most_likely))
             others = chances * np.where(self._personal | (in_use == {""}), 1, settings.other_sort)
             chances = np.where(alike[:, 0], raised, others)
-        chances *= context.prior_factor
+        chances = chances * context.prior_factor
         familiar = np.isin(self.levels, used) & (self.against == 0) & alike & ~self._personal[:, None]
         shape = np.maximum(self._shape, settings.same_number * familiar)
         telling, implied = self._telling(by_chance)

@@ -1,0 +1,119 @@
+"""Making a rota, against OR-Tools CP-SAT on the same rules: python -m benchmarks.making.
+
+It needs `pip install '.[benchmarks]'`. Each solver has one thread, and the times include building its model.
+"""
+
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from ortools.sat.python import cp_model
+
+from benchmarks.meanings.wards import general
+from benchmarks.wards import lesson, opened
+from kb.core.progress import quietly
+from kb.core.terms import as_facts
+from kb.domains.rota.making import SPACE
+from kb.rules.filling import Task, fill
+from kb.rules.forms import parts_of
+from kb.rules.rosters.cover import Cover
+from kb.rules.rosters.loads import Load
+from kb.rules.rosters.roster import blank_roster, roster_of
+from kb.rules.rosters.sequences import Run, Succession
+
+SIZES = ((40, 28), (400, 28))
+SECONDS = 120
+
+
+def by_cp_sat(blank, rules, leave, hint):
+    model, (people, days), codes = cp_model.CpModel(), blank.cells.shape, range(len(blank.shifts) + 1)
+    cell = [[[model.new_bool_var("") for _ in codes] for _ in range(days)] for _ in range(people)]
+    for person, day in np.ndindex(people, days):
+        model.add_exactly_one(cell[person][day])
+        if leave[person, day]:
+            model.add(cell[person][day][0] == 1)
+        for code in codes if hint else ():
+            model.add_hint(cell[person][day][code], bool(hint.cells[person, day] == code))
+
+    def has(person, day, duty):
+        if duty.shifts:
+            return cell[person][day][blank.shifts.index(duty.shifts[0]) + 1]
+        return cell[person][day][0] if duty.off else ~cell[person][day][0]
+
+    def bound(total, rule):
+        model.add(total <= rule.number if rule.op == "<=" else total >= rule.number)
+
+    for rule in rules:
+        rows = np.flatnonzero(rule.who.mask(blank))
+        for day in range(days) if isinstance(rule, Cover) else ():
+            bound(sum(has(person, day, rule.duty) for person in rows), rule)
+        for person in rows:
+            match rule:
+                case Succession(steps=steps):
+                    for day in range(days - len(steps) + 1):
+                        model.add_bool_or(~has(person, day + at, step) for at, step in enumerate(steps))
+                case Run(op="<=", number=most):
+                    for day in range(days - most):
+                        model.add_bool_or(~has(person, day + at, rule.duty) for at in range(most + 1))
+                case Run(number=least):
+                    for end, day in [(size, at) for size in range(2, least + 1) for at in range(days - size)]:
+                        inner = [~has(person, day + at, rule.duty) for at in range(1, end)]
+                        model.add_bool_or([has(person, day, rule.duty), *inner, has(person, day + end, rule.duty)])
+                case Load(unit="minutes"):
+                    lengths = list(enumerate(map(blank.minutes.get, blank.shifts), 1))
+                    bound(sum(length * each[code] for each in cell[person] for code, length in lengths), rule)
+                case Load(unit="weekends"):
+                    worked = {day: model.new_bool_var("") for day in range(5, days, 7)}
+                    for day, weekend in worked.items():
+                        model.add_max_equality(weekend, [has(person, day + at, rule.duty) for at in (0, 1)])
+                    bound(sum(worked.values()), rule)
+                case Load():
+                    bound(sum(has(person, day, rule.duty) for day in range(days)), rule)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, SECONDS
+    assert solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE), "CP-SAT found no rota"
+    return blank.with_cells(
+        np.array([[[solver.value(x) for x in day].index(1) for day in row] for row in cell], np.int8)
+    )
+
+
+def by_clingo(domain, concept, blank, leave, hint):
+    kept = {
+        str(place): (f"not _busy({blank.people[place[0]]},{place[1] + 1})",) for place in np.argwhere(leave).tolist()
+    }
+    task = Task(f"{as_facts(domain.fixed)} {SPACE}", kept, hints=sorted(hint.scene().state) if hint else ())
+    return roster_of(blank.scene().with_state(fill(domain, concept, task, SECONDS, quietly).state))
+
+
+def timed(make, rules, leave):
+    began = time.perf_counter()
+    roster = make()
+    assert all(rule.kept_by(roster) for rule in rules)
+    assert not roster.cells[leave].any()
+    return roster, time.perf_counter() - began
+
+
+def main():
+    for people, days in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            setup, domain, concept = opened(general(people, days), Path(folder))
+            blank, rules, old = blank_roster(domain.fixed), parts_of(concept.meaning, "and"), None
+            for seed, start in enumerate(("from nothing", "from the last rota")):
+                leave = np.zeros(blank.cells.shape, bool)
+                leave[np.arange(people)[:, None], np.random.default_rng(seed).integers(days, size=(people, 2))] = True
+                given = blank, leave, old
+                old, ours = timed(lambda d=domain, c=concept, given=given: by_clingo(d, c, *given), rules, leave)
+                _, theirs = timed(lambda r=rules, given=given: by_cp_sat(given[0], r, *given[1:]), rules, leave)
+                print(f"{people} by {days}, {start}: {ours:.1f} s, {ours / theirs:.2f} times CP-SAT's", flush=True)
+            *_, waits = lesson(setup, domain, rules, [old], [old], "", np.random.default_rng(0))
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(
+                f"  a lesson: p95 wait {1000 * np.percentile(waits, 95):.0f} ms; peak memory so far {peak:.0f} MB",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
