@@ -14,6 +14,7 @@ from kb.domains.vetting import open_domain
 from kb.store.database import Database
 from kb.store.store import Store
 from sessions.teachers.meanings import experience_of
+from tests.support import QUICK
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -40,7 +41,7 @@ def sample(blocks):
 
 @pytest.fixture(scope="session")
 def rule_agent(blocks):
-    return RuleAgent(blocks, 0)
+    return RuleAgent(blocks, 0, settings=QUICK)
 
 
 @pytest.fixture
@@ -56,7 +57,10 @@ def chat(store, blocks, rule_agent):
 
     def opened(learner="rules", seed=0, setup=None):
         domain = open_domain(setup) if setup else blocks
-        agent = rule_agent if learner == "rules" and not setup else agent_for(learner, domain, seed)
+        if learner != "rules":
+            agent = agent_for(learner, domain, seed)
+        else:
+            agent = RuleAgent(domain, seed, settings=QUICK) if setup else rule_agent
         rule_agent.seed = seed
         return open_session(store, domain, setup or Setup(), agent, seed)
 

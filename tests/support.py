@@ -6,6 +6,7 @@ from itertools import permutations, product
 import clingo
 from hypothesis import strategies
 
+from chatbot.learners.rules.settings import Settings
 from kb.domains.blocks.towers import colours_of, scene_of, towers_of
 from kb.rules.asp import basis
 from kb.rules.concepts import Concept
@@ -16,6 +17,11 @@ from sessions.teachers.meanings import Teacher, rule_meaning
 from sessions.teachers.script import Script
 
 COLOURS = ("red", "green", "blue")
+
+# A narrower search keeps the suite quick. The command line and the API run with the real one.
+QUICK = Settings(
+    most_listed=20_000, simple_clauses=45, quantity_pairs=150, shortlist=500, rivals=300, sketches=700, glance=128
+)
 
 
 def scene(text, colours=""):

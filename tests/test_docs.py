@@ -1,10 +1,11 @@
 import re
 import shlex
+import shutil
 from collections import Counter
 
 import pytest
 
-from kb.domains.setup import Setup
+from kb.domains.setup import SHIPPED, Setup
 from kb.domains.vetting import vet
 from sessions.chat.commands import COMMANDS
 from tests.processes import ROOT
@@ -42,7 +43,16 @@ def test_python_examples_run(example):
 
 def test_the_example_rules_can_be_said(blocks):
     examples = re.findall(r"^\|.*\| `([^`\"]+)` \|$", text("rules.md"), re.MULTILINE)
-    assert len([rule(blocks, example) for example in examples]) == 10
+    assert len([rule(blocks, example) for example in examples]) == 15
+
+
+def test_the_ward_walk_through(cli, tmp_path):
+    shutil.copytree(SHIPPED / "rota" / "sample", tmp_path, dirs_exist_ok=True)
+    teach, *others = (shlex.split(line)[1:] for line in code("wards.md", "sh")[0].splitlines())
+    assert cli(*teach, "--means", (tmp_path / "rules.txt").read_text(), stdin="that's all of them\n").code == 0
+    checked, made, mended = (cli(*command) for command in others)
+    assert [line.split()[0] for line in checked.out.splitlines()] == ["yes", "yes"]
+    assert (made.code, "with 0 changes" in mended.err) == (0, True)
 
 
 def test_the_background_rules_example(tmp_path):

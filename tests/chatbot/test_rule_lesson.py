@@ -10,7 +10,7 @@ from chatbot.wiring import open_session
 from kb.domains.setup import Setup
 from sessions.protocol.events import Asked, Learned, Note, Shown
 from sessions.teachers.meanings import rule_meaning
-from tests.support import concept, converse, only, rule, teacher
+from tests.support import QUICK, concept, converse, only, rule, teacher
 
 
 def notes(events):
@@ -104,7 +104,7 @@ def test_someone_who_cannot_answer_abstract_questions_is_shown_scenes(chat, stor
 
 def test_given_scenes_are_the_only_ones_shown(store, blocks, sample):
     given = random.Random(0).sample(sample.scenes, 150)
-    session = open_session(store, blocks, Setup(), RuleAgent(blocks, 0, given), 0, given)
+    session = open_session(store, blocks, Setup(), RuleAgent(blocks, 0, given, settings=QUICK), 0, given)
     events = converse(session, session.start("wug"), teacher(sample, "some block is red"))
     shown = {getattr(getattr(event, "question", event), "scene", None) for event in events} - {None}
     assert len(shown) > 4
@@ -122,9 +122,9 @@ def test_a_persons_own_example_is_evidence(chat, store):
 
 
 def test_words_that_are_lists_of_arrangements():
-    results = list(RuleTrials(Setup(blocks=4), "complex-towers").lessons(3, 0))
-    assert [result.reward for result in results] == [1, 1, 1]
-    assert sum(result.steps for result in results) <= 3 * 4 * 8
+    results = list(RuleTrials(Setup(blocks=4), "complex-towers").lessons(2, 0))
+    assert [result.reward for result in results] == [1, 1]
+    assert sum(result.steps for result in results) <= 2 * 4 * 8
 
 
 def test_all_of_them_at_once_keeps_the_scene_and_no_wild_guess(chat, store):

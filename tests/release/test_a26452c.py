@@ -65,7 +65,7 @@ def test_every_dialogue_replays(store, cli):
 )
 def test_a_lesson_left_half_way_goes_on(store, chat, domain, word, answers, meaning):
     session = chat(setup=Setup(domain))
-    user = teacher(experience_of(session.context.domain), meaning)
+    user = teacher(experience_of(session.context.domain, session.context.domain.sketches(300, 1)), meaning)
     events = converse(session, session.start(word), user)
     assert events[0] == Teaching(word, answers)
     assert only(Asked, events)[0].number == answers + 1

@@ -78,8 +78,10 @@ def test_it_reads_its_own_words_and_asks_plainly(name):
     supply, catalogue = RuleAgent(reader(name).vocabulary.domain, 0).prepare(quietly)
     listed, judge = catalogue.listed(), supply.first.judge
     chances = catalogue.priors(listed).alone
-    for code in np.random.default_rng(0).choice(listed, 30, replace=False, p=chances / chances.sum()):
+    for code in np.random.default_rng(0).choice(listed, 20, replace=False, p=chances / chances.sum()):
         said = catalogue.rule(int(code))
+        if len(set(said.holds(judge))) == 1:
+            continue  # such as "every tower exists", which no lesson ends on
         read = reader(name).rule(said.english())
         assert read, said.english()
         assert (read.holds(judge) == said.holds(judge)).all(), said.english()

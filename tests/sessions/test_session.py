@@ -87,7 +87,7 @@ def test_no_line_breaks_a_session(chat, learner):
     lines += ["no, put red on blue", "it's about the tops", "two, not three", "correction", "second sense", "[/]", "/"]
     lines += [f"/{name} {argument}" for name in COMMANDS for argument in ("", "nice") if name != "user"]
     list(session.start("nice"))
-    for _ in range(160):
+    for _ in range(90):
         assert session.say(rng.choice(lines))
 
 

@@ -15,7 +15,7 @@ from kb.rules.rosters.sequences import Rest, Run, Succession, Weekends
 
 NOUNS = ("shift", "day", "staff", "work")
 WORDS = (
-    "off hour week weekend weekday neither both whole type change within friday free run alone share together single",
+    "off hour week weekend weekday neither both whole kind change within friday free run alone share together single",
 )
 _SAME_AS = {
     "staff": "person, people, nurse, employee, worker, colleague, member, staff member, member of staff, "
@@ -39,6 +39,7 @@ _SAME_AS = {
     "": "on, rota, period, month, per, schedule, roster, ever, come, cover, covered, "
     "staffed, ward, directly, immediately",
     "whole": "complete, full, entire",
+    "kind": "type, sort",
     "share": "same, with each other",
     **{name: f"{name[:3]}, {name[:4]}" for name in DAY_NAMES},
 }
@@ -63,7 +64,7 @@ class Mentions:
 
 
 def prepared(text: str) -> str:
-    return re.sub(r"(?<=[0-9])\.[0-9]+", "", text).replace("kind", "type").replace("sort", "type")
+    return re.sub(r"(?<=[0-9])\.[0-9]+", "", text)
 
 
 def _amounts(said: Mentions) -> Iterator[tuple[Bound, int, str]]:
@@ -123,7 +124,7 @@ def _loads(said: Mentions, op: Bound, number: int, amount: str) -> Iterator[Offe
             yield from _each(Load(who, duty, "shifts", op, number, days, window, by_week), *_said(amount, *ways))
     yield from _each(Load(who, WORK, "weekends", op, number), *_said(amount, "work # weekend"))
     yield from _each(
-        Load(who, WORK, "kinds", op, number), *_said(amount, "work # type shift", "work # different shift")
+        Load(who, WORK, "kinds", op, number), *_said(amount, "work # kind shift", "work # different shift")
     )
     for duty in (WORK, *said.shifts) if op == "<=" else ():
         ways = [f"{duty.noun()} different #", f"within {number} {duty.noun()}"]

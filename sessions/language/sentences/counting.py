@@ -177,7 +177,7 @@ class Counting:
         for tests, placed in self._bodies(found, whole):
             if quantifier.op in ("every", "not every"):
                 # With no "and" between two tests, the first says which things are meant.
-                listed = any(whole.start < at < whole.end for at in self._sentence.holding("and", ","))
+                listed = bool(tests) and any(whole.start < at < whole.end for at in self._sentence.holding("and", ","))
                 for split in range(len(tests)):
                     unusual = len(tests) > 1 and bool(split) == listed
                     rule = Every(kind, tuple(tests[:split]), tuple(tests[split:]), quantifier.op == "not every")

@@ -54,8 +54,8 @@ SPELLINGS = {
 # These say nothing about a rule.
 SILENT = _words("""
     actually allowed also am an anywhere appear are as at basically be been being by can case contain could do does
-    exist feature find for from get give go got hold in include into is its kind like made make may mean of
-    overall own please present put really rule s say see sit so sort stand still that the their them themselves
+    exist feature find for from get give go got hold in include into is its like made make may mean of
+    overall own please present put really rule s say see sit so stand still that the their them themselves
     these they think this those to too total true use very was we were what when where whether which who whose will
     with would you your has have had having
 """)

@@ -154,7 +154,7 @@ class Phrases:
             found.append(Comparison("within", number))
         factors = [2] if "twice" in places or "half" in places else self._stated if stem("times") in places else []
         found += [Comparison(op, factor, times=True) for op in _ORDERS for factor in factors]
-        return [each for each in found if self._has_all_of(each.around_noun()[0])]
+        return [each for each in found if any(map(self._has_all_of, (each.around_noun()[0], each.between_numbers())))]
 
     def _has_all_of(self, text: str) -> bool:
         return all(token.key in self._sentence.places for token in self._pattern(text) if token.role != Role.LIGHT)

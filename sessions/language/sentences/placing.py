@@ -77,7 +77,9 @@ class Sentence:
     def _dangling(self, used: Sequence[int]) -> float:
         taken = [at for at in used if self.tokens[at].role == Role.AMOUNT and self.tokens[at].key != "not"]
         loose = [at + 1 for at in taken if at + 1 < len(self.tokens) and at + 1 not in used]
-        return self.scores.dangling * sum(self.tokens[at].role == Role.NOUN for at in loose)
+        # A "no" that opens a sentence belongs to its subject.
+        opening = 0 in used and self.tokens[0].word in ("no", "nobody", "none")
+        return self.scores.dangling * (opening + sum(self.tokens[at].role == Role.NOUN for at in loose))
 
     def place(self, pattern: Pattern, values: Collection[str] = ()) -> list[Placed]:
         """Its best few places. The `values`, such as colours and names, must all be there."""

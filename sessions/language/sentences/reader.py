@@ -100,6 +100,8 @@ class Reader:
             if not (fitting := [each.said for each in self._found(tokens)[1] if self._says(each.said, said)]):
                 return None
             rules.append(max(fitting, key=partial(self._likeness, tokens)))
+            if (tokens[0].key == "not") != (self.lexicon.tokens(rules[-1].english())[0].key == "not"):
+                return None
         if not rules or (verbatim and not self._is_verbatim(text, rules)):
             return None
         return joined(rules, "and")
