@@ -15,7 +15,7 @@ from kb.core.errors import InputError
 from kb.core.scenes import Scene
 from kb.core.text import as_word, fold
 from kb.domains.blocks.domain import palette_for
-from kb.domains.setup import Setup, with_sheets
+from kb.domains.setup import Setup, things_of, with_sheets
 from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
 from kb.world.domain import Domain
@@ -71,13 +71,15 @@ def _at_terminal() -> bool:
 
 
 def _as_taught(common: Common, word: str | None) -> Setup:
-    """A ward that was read from sheets is remembered with its words."""
+    """A ward is remembered with its words."""
     setup = common.setup
     if word is None or not common.domain or setup.things:
         return setup
     store = common.store()
     known = store.words.find(as_word(word), setup.name, common.sense)
-    return replace(setup, inferred=store.words.origin(known).inferred) if known else setup
+    origin = store.words.origin(known) if known else setup
+    is_a_ward = origin.inferred or (origin.things and things_of(origin).any_per_shift)
+    return replace(setup, things=origin.things, inferred=origin.inferred) if is_a_ward else setup
 
 
 def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None, list[str]]:

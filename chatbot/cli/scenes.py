@@ -85,6 +85,8 @@ def _build_sheet(common: Common, word: str, start: Path | None, keep: Path | Non
         meter.clear()
     for change in made.changes:
         print(change)
+    for note in made.notes:
+        click.echo(note, err=True)
     proof = ", the fewest possible" if made.fewest else ", not proven fewest"
     click.echo(f"Wrote {out}" + (f", with {counted(len(made.changes), 'change')}{proof}." if start else "."), err=True)
 

@@ -46,11 +46,12 @@ def list_words(common: Common) -> None:
 @common_options
 def show(common: Common, word: str, describe: bool) -> None:
     """Show a word's meaning and examples."""
+    from kb.rules.forms import numbered
     from sessions.chat.transcripts import Transcriber
 
     store = common.store()
     concept = common.concept(store, word)
-    print(f"{concept.label}: {concept.summary}")
+    print(f"{concept.label}: {concept.summary}", *(numbered(concept.parts) if concept.is_a_list else ()), sep="\n")
     for other in store.words.senses(concept.word, concept.domain):
         if other.sense != concept.sense:
             print(f"Sense {other.sense}: {other.summary}")

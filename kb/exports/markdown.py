@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kb.rules.concepts import Concept
+from kb.rules.forms import numbered
 from kb.world.domain import Domain
 
 MAX_DRAWINGS = 4
@@ -17,6 +18,8 @@ def to_markdown(domain: Domain, concepts: Sequence[Concept]) -> str:
     blocks = [f"# Glossary: {_literal(domain.name)}"]
     for concept in sorted(concepts, key=lambda concept: (concept.word, concept.sense)):
         blocks += [f"## {_literal(concept.label)}", f"Means that {_literal(concept.summary)}."]
+        if concept.is_a_list:
+            blocks.append("\n".join(map(_literal, numbered(concept.parts))))
         for scene in concept.instances[: MAX_DRAWINGS if concept.rule else None]:
             drawing = domain.as_text(scene)
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", drawing))])

@@ -8,7 +8,11 @@ from datetime import date, datetime, timedelta
 from kb.files.sheets import Sheet
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_MONTHS = "|".join(month[:3] for month in _MONTH_NAMES)
 _DATE = re.compile(
     rf"(?:(?:{'|'.join(_WEEKDAYS)})[a-z]*\b\W*)?(?:[0-9]{{1,4}}(?:st|nd|rd|th)?\W*|(?:{_MONTHS})[a-z]*\W*|t(?=[0-9])|z){{0,8}}",
     re.IGNORECASE,
@@ -63,8 +67,11 @@ def _starts(sheet: Sheet, row: int, text: str, weekday: int | None, day_first: b
     title = " ".join(
         cell for cells in sheet.rows[: row + 1] for cell in cells if cell and not re.fullmatch("[0-9]+", cell)
     )
-    years = [int(year) for year in re.findall(r"\b(?:19|20)[0-9]{2}\b", title)[:1]]
-    months = [_MONTHS.split("|").index(month) + 1 for month in re.findall(rf"\b({_MONTHS})", title.lower())[:1]]
+    years = sorted({int(year) for year in re.findall(r"\b(?:19|20)[0-9]{2}\b", title)})
+    words = re.findall("[a-z]{3,}", title.lower())
+    months = [at for at, month in enumerate(_MONTH_NAMES, 1) if any(month.startswith(word) for word in words)]
+    if len(months) > 1 and len(years) == 1 and {1, 12} <= set(months):
+        years.insert(0, years[0] - 1)  # as in "December to January 2027"
     defaults = [date(year, month, 1) for year in years or _SOME_YEARS for month in months or range(1, 13)]
     found = dict.fromkeys(
         filter(
@@ -105,5 +112,8 @@ def dates_across(sheet: Sheet) -> Dates:
         problem = "could be more than one date. Give its year and month, as in 2026-01-31, or its weekday"
         raise sheet.error(row, columns[0], f"{texts[0]!r} {problem}")
     return Dates(
-        row, columns, whole[0], len({start.day for start in whole}) == 1 and bool(re.search("[0-9]", texts[0]))
+        row,
+        columns,
+        whole[0],
+        len({(start.month, start.day) for start in whole}) == 1 and bool(re.search("[0-9]", texts[0])),
     )

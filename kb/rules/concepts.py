@@ -10,12 +10,13 @@ from kb.core.scenes import Scene
 from kb.core.text import counted
 from kb.rules.asp import basis
 from kb.rules.clauses import OneOf
-from kb.rules.forms import Known, Rule
+from kb.rules.forms import Known, Rule, parts_of
 from kb.world.domain import Domain
 
 # A word with a bigger rule is not built on, which keeps copies of copies from growing without end.
 MAX_REUSED_PIECES = 150
 MAX_REUSED_DEPTH = 12
+MOST_IN_A_SENTENCE = 5
 
 
 class Concept(Record, frozen=True):
@@ -43,7 +44,17 @@ class Concept(Record, frozen=True):
     @property
     def summary(self) -> str:
         sure = f"{self.confidence:.0%} sure, " if self.confidence is not None else ""
-        return f"{self.text} ({sure}{counted(len(self.instances), 'example')})" if self.rule else self.text
+        text = f"{self.parts[0].english()}, and {len(self.parts) - 1} more rules" if self.is_a_list else self.text
+        return f"{text} ({sure}{counted(len(self.instances), 'example')})" if self.rule else text
+
+    @property
+    def parts(self) -> list[Rule]:
+        return parts_of(self.meaning, "and")
+
+    @property
+    def is_a_list(self) -> bool:
+        """Whether it has too many rules to read as one sentence."""
+        return len(self.parts) > MOST_IN_A_SENTENCE
 
     def as_known(self) -> Known:
         return Known(self.word, self.sense, self.meaning)

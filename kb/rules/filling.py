@@ -35,6 +35,7 @@ class Filled:
 class Made:
     changes: list[str]
     fewest: bool
+    notes: Sequence[str] = ()
 
 
 def fill(domain: Domain, concept: Concept, task: Task, seconds: float, progress: Progress) -> Filled:

@@ -202,3 +202,8 @@ def plain(rule: Rule) -> Rule:
 
 def relatives_of(rule: Rule) -> list[Rule]:
     return cast(list[Rule], rule.relatives())
+
+
+def numbered(rules: Sequence[Rule]) -> list[str]:
+    texts = (rule.english() for rule in rules)
+    return [f"{at}. {text[:1].upper()}{text[1:]}." for at, text in enumerate(texts, 1)]

@@ -95,7 +95,11 @@ def _words(chat: Conversation, _: str) -> list[Event]:
 def _show(chat: Conversation, word: str) -> list[Event]:
     concept = _concept(chat, word)
     shown = [Shown(f"Example {at}", scene) for at, scene in enumerate(concept.instances[:MAX_SHOWN], 1)]
-    return [Note(f'"{concept.label}": {concept.summary}.'), *shown]
+    return [
+        Note(f'"{concept.label}": {concept.summary}.'),
+        *(list_rules(chat, word) if concept.is_a_list else []),
+        *shown,
+    ]
 
 
 def _build(chat: Conversation, word: str) -> list[Event]:

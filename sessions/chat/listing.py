@@ -1,17 +1,10 @@
 """A stored word on one line, with whatever its reader should be wary of."""
 
-from collections.abc import Sequence
-
 from kb.core.records import pieces
 from kb.rules.concepts import Concept
-from kb.rules.forms import Known, Rule
+from kb.rules.forms import Known
 from kb.store.store import Store
 from kb.world.domain import Domain
-
-
-def numbered(rules: Sequence[Rule]) -> list[str]:
-    texts = (rule.english() for rule in rules)
-    return [f"{at}. {text[:1].upper()}{text[1:]}." for at, text in enumerate(texts, 1)]
 
 
 def listing(store: Store, concept: Concept, domain: Domain | None) -> str:

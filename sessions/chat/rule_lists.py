@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from kb.core.errors import InputError
-from kb.rules.forms import Rule, joined, parts_of
+from kb.rules.forms import Rule, joined, numbered, parts_of
 from sessions.chat.conversation import Conversation
-from sessions.chat.listing import numbered
 from sessions.language.utterances import Reading
 from sessions.protocol.acts import Proposed
 from sessions.protocol.events import Event, Note
@@ -20,9 +19,7 @@ def _rules_so_far(chat: Conversation) -> list[Rule]:
 
 
 def list_rules(chat: Conversation, word: str) -> list[Event]:
-    rules = (
-        parts_of(chat.store.words.get(word, chat.context.domain.name).meaning, "and") if word else _rules_so_far(chat)
-    )
+    rules = chat.store.words.get(word, chat.context.domain.name).parts if word else _rules_so_far(chat)
     return list(map(Note, numbered(rules)))
 
 
@@ -39,7 +36,10 @@ def _change(chat: Conversation, gone: Sequence[Rule], added: Sequence[Rule], sai
         raise InputError("That would leave no rule. Say what the word means, or /forget it.")
     notes: list[Event] = [Note(f"Dropped: {rule.english()}.") for rule in gone]
     notes += [Note(f"Added: {rule.english()}.") for rule in added]
-    return chat.perform(Reading([Proposed(joined(kept, "and"), joined(rules, "and"))], notes), said)
+    events = chat.perform(Reading([Proposed(joined(kept, "and"), joined(rules, "and"))], notes), said)
+    if chat.active and not set(added) <= set(_rules_so_far(chat)):
+        events.insert(len(notes), Note("Another rule, which may be stricter, takes that in. /rules lists them."))
+    return events
 
 
 def drop_rules(chat: Conversation, argument: str) -> list[Event]:

@@ -27,21 +27,25 @@ _PUZZLED = re.compile(
 )
 _LEAD = re.compile(
     r"(?P<answer>[\w'’]+)(?: ?[,.:;!—–-]+ ?| "
-    r"(?=(?:but|because|cos|since|if|only|unless|provided|as long as|it|it's|the|there|they|too)\b))(?P<rest>.+)"
+    r"(?=(?:but|because|cos|since|if|only|except|apart|unless|provided|as long as|it|it's|the|there|they|too)\b))"
+    r"(?P<rest>.+)"
 )
 _CONDITION = re.compile(
     r"(?:but |although |though )?(?:only )?(?:if|when|provided(?: that)?|as long as|so long as) (.+)"
 )
 _EXCEPTION = re.compile(r"(?:but )?(?:unless|except (?:if|when)|not (?:if|when)) (.+)")
+_RESTRICTION = re.compile(r"(?:but )?(?:except|apart from|other than|not|only|(?:just )?for(?! sure| certain))\b.+")
 _DEMAND = re.compile(r"\b(must|should|needs?|ha(s|ve) to|can['’]?t|cannot|may not)\b")
 
 
 def changed_answer(text: str) -> Answer | None:
-    """As in "oops, I meant yes". "That was right" only answers the open question, so that cue needs an apology."""
+    """As in "oops, I meant yes". "No, that should be fine" only answers the open question."""
     plain = fold(text)
     found = _CHANGED.fullmatch(plain)
-    if found and found["cue"].endswith(" was") and found.start("cue") == 0 and "last" not in found["cue"]:
-        return None
+    if found and re.match(r"(that|it) (was|should be)", found["cue"]):
+        regretted = set(re.findall(r"\w+", plain[: found.start("cue")])) - {"no", "oh", "ah", "actually"}
+        if not (regretted and found["answer"] in ("yes", "no", "don't know")):
+            return None
     found = found or _REGRETTED.fullmatch(plain)
     return read_answer(found["answer"]) if found else None
 
@@ -67,5 +71,7 @@ def qualified(text: str) -> Qualified | None:
         return Qualified(None if answer == "yes" else answer, condition[1], "condition")
     if exception := _EXCEPTION.fullmatch(rest):
         return Qualified(None, exception[1], "complaint" if answer == "yes" else "condition")
+    if answer == "yes" and _RESTRICTION.fullmatch(rest):
+        return Qualified(None, rest, "condition")
     rest = re.sub(r"^(but|because|cos|since|and)\W+", "", rest)
     return Qualified(answer, rest, "condition" if answer == "yes" or _DEMAND.search(rest) else "complaint")

@@ -12,7 +12,7 @@ _DISMISSING = re.compile(r"\b(not|nothing|irrelevant|ignore|never|no)\b|n['’]t
 _DOUBTING = re.compile(r"\b(sure|unsure|certain|know|idea)\b")
 _CLAUSE_BREAK = re.compile(r"[;.]|\bbut\b|,(?= (?:not|it|just|only|ignore)\b|.* (?:does|do)n['’]?t$)|\band(?= not\b)")
 COUNTING = {"number", "many", "count"}
-_DULL = {"a", "i", "in", "of", "on", "at", "its", "and", "or", "no", "not", "one", "1", "2"}
+_DULL = {"a", "i", "it", "in", "of", "on", "at", "its", "and", "or", "no", "not", "one", "1", "2"}
 _DULL |= {"for", "from", "to", "least", "most", "bottom"}
 
 

@@ -111,6 +111,9 @@ def read_answer(text: str) -> Answer | None:
     strange = sum(word not in _KNOWN for word in words) - (2 if _AFFIRMING.search(whole) else 0)
     # A verdict amid much else, as in "the right one is blue", is probably not an answer.
     leads = bool(clauses) and len(clauses[0]) == 1 and bool(found[0])
+    # "Juniors do not have to work weekends" is a sentence, whose "not" answers nothing.
+    if not leads and strange and words and words[0] not in _KNOWN:
+        return None
     return verdicts.pop() if len(verdicts) == 1 and (leads or strange <= (len(words) > 2) + (len(words) > 6)) else None
 
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kb.core.records import pieces
 from kb.core.text import fold
 from kb.domains.rota import language
 from kb.domains.rota.ward import Ward
 from kb.rules.forms import RosterRule
 from kb.rules.rosters.pieces import DAY_NAMES, EVERYONE, WEEKEND, WORKING_WEEK, Staff
+from kb.rules.rosters.roster import WEEK
 from kb.world.domain import Domain
 from sessions.language.sentences.placing import Placed, Sentence, with_converses
 from sessions.language.sentences.scores import Scores
@@ -18,7 +20,12 @@ from sessions.language.sentences.tokens import Lexicon, Role, Token, stem, stems
 _UNDERSTOOD = 0.6  # the share of a sentence that its rules must explain
 _NEARLY_AS_GOOD = 3.0  # a second rule of one sentence scores within this of the first
 _MOST_WORDS, _MOST_NUMBERS, _MOST_SHIFTS = 60, 3, 4  # of one sentence, that are tried
-_EXCEPT = re.compile(r"\b(except|apart from|other than|but not)\b", re.IGNORECASE)
+_ALL_BUT = re.compile(rf"{language.EXCEPT}(?=[\w ]{{0,12}}\0)", re.IGNORECASE)
+_ONLY = re.compile(r"^\W*only (the )?(?=\0)", re.IGNORECASE)
+_CLAUSE_BREAK = re.compile(r",? (?:and|but) |, ")
+_MOST_BREAKS = 4
+_UNUSED_GROUP = 0.5  # the factor on a reading that leaves out some of the people whom the sentence names
+_NOBODY = Staff(None, ('""',))
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,21 @@ class RosterReader:
 
     def _read(self, text: str) -> list[Stated]:
         sentences = (each.strip() for each in re.split(r"[;!?\n]|\.(?![0-9])", text))
-        return [self._sentence(each) for each in sentences if re.search(r"[^\W\d_]", each)]
+        return [self._clauses(each) for each in sentences if re.search(r"[^\W\d_]", each)]
+
+    def _clauses(self, text: str) -> Stated:
+        """A sentence with two numbers may hold two rules, of which the second can leave its subject unsaid."""
+        for found in list(_CLAUSE_BREAK.finditer(text))[:_MOST_BREAKS]:
+            first, second = text[: found.start()], text[found.end() :]
+            if all(self._has_an_amount(each) for each in (first, second)):
+                subject = self._mentioned(first)[0][:1]
+                halves = [self._sentence(first), self._sentence(second, *subject)]
+                if all(half.rules and half.chance == 1 for half in halves) and not re.search(r"between \S+$", first):
+                    return Stated(text, [rule for half in halves for rule in half.rules], 1, [])
+        return self._sentence(text)
+
+    def _has_an_amount(self, text: str) -> bool:
+        return any(token.role == Role.AMOUNT for token in self._lexicon.tokens(text))
 
     def _mentioned(self, text: str) -> tuple[list[Staff], str]:
         """The groups and lists of people in the order of the sentence, and the sentence without them."""
@@ -78,12 +99,19 @@ class RosterReader:
             listed = re.fullmatch(r"[\s,]*(and|or|nor)?\s*(the )?", text[last:start])
             if lists and listed and lists[-1].attribute == staff.attribute:
                 lists[-1] = staffing.united([lists[-1], staff])
+            elif lists and lists[-1].attribute and staff.attribute and not text[last:start].strip():
+                # As in "part-time juniors". If there are none, the sentence is about nobody here.
+                both = staffing.units(lists[-1]) & staffing.units(staff)
+                lists[-1] = staffing.staff(both) if both else _NOBODY
             else:
                 lists.append(staff)
             last = end
-        if lists and _EXCEPT.search(text.partition("\0")[0]):
-            lists[0] = staffing.staff(staffing.units(EVERYONE) - staffing.units(lists[0]))
-        return lists, re.sub(r"\0(?:[\0\s,]|and\b|n?or\b)*", " staff ", _EXCEPT.sub("", text))
+        alone = len(lists) == 1 and _ONLY.match(text)
+        if alone or (lists and _ALL_BUT.search(text, 0, text.index("\0") + 1)):
+            others = staffing.units(EVERYONE) - staffing.units(lists[0])
+            lists[0] = staffing.staff(others) if others else _NOBODY
+            text = _ONLY.sub("not ", _ALL_BUT.sub("", text, 1))
+        return lists, re.sub(r"\0(?:[\0\s,]|and\b|n?or\b)*", " staff ", text)
 
     def _offered(self, sentence: Sentence, lists: Sequence[Staff], text: str) -> Iterator[tuple[RosterRule, str]]:
         staffing, places = self._staffing, sentence.places
@@ -101,6 +129,7 @@ class RosterReader:
         fractions = {
             int(whole): float(f"{whole}.{part}") for whole, part in re.findall(r"([0-9]{1,4})\.([0-9]+)", text)
         }
+        others = [duty.shifts[0] for duty in staffing.duties if duty not in shifts]
         mentions = language.Mentions(
             lists[0] if lists else EVERYONE,
             lists[1:],
@@ -110,11 +139,17 @@ class RosterReader:
             fractions,
             places.keys(),
             staffing.timed,
+            -(-staffing.roster.days // WEEK),
+            staffing.duty(others) if others else None,
         )
         return language.offers(mentions)
 
-    def _sentence(self, text: str) -> Stated:
+    def _sentence(self, text: str, subject: Staff = EVERYONE) -> Stated:
         lists, rest = self._mentioned(text)
+        if _NOBODY in lists or language.WISHFUL.search(text):
+            return Stated(text, [], 0, [])
+        if subject.members and not lists:
+            lists = [subject]
         tokens = self._lexicon.tokens(language.prepared(fold(rest)))[:_MOST_WORDS]
         sentence, found = Sentence(tokens, self._scores), []
         values = {key for duty in self._staffing.duties for key in stems_of(duty.labels[0])} | set(
@@ -137,12 +172,26 @@ class RosterReader:
             ):
                 chosen.append(rule)
                 explained |= placed.gains.keys()
+        if not lists and _has_unknown_subject(tokens, explained):
+            return Stated(text, [], 0, [])
+        explained |= {at for at, token in enumerate(tokens) if token.key in map(stem, language.IDLE)}
         telling = [at for at, token in enumerate(tokens) if token.role in (Role.AMOUNT, Role.CONTENT, Role.UNKNOWN)]
         understood = sum(sentence.worth[at] for at in telling if at in explained) / (
             sum(sentence.worth[at] for at in telling) or 1
         )
         unplaced = [tokens[at].word for at in telling if at not in explained]
-        return Stated(text, chosen if understood >= _UNDERSTOOD else [], understood**4, unplaced)
+        named = {member for piece in pieces(tuple(chosen)) if isinstance(piece, Staff) for member in piece.members}
+        unused = [staff for staff in lists if not named.issuperset(staff.members)]
+        chance = understood**4 * _UNUSED_GROUP ** len(unused)
+        unplaced += [label for staff in unused for label in staff.labels]
+        return Stated(text, chosen if understood >= _UNDERSTOOD else [], chance, unplaced)
+
+
+def _has_unknown_subject(tokens: Sequence[Token], explained: set[int]) -> bool:
+    """A rule for someone who is not on the ward must not become a rule for everyone."""
+    staff = next((at for at, token in enumerate(tokens) if token.key == "staff"), None)
+    at = 0 if staff is None else staff - 1
+    return 0 <= at < len(tokens) and tokens[at].role == Role.UNKNOWN and at not in explained
 
 
 def _adds_to(placed: Placed, explained: set[int], tokens: Sequence[Token]) -> bool:

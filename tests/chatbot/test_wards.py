@@ -206,3 +206,52 @@ def test_a_name_never_becomes_a_formula(store, truth, cli, tmp_path):
     cell = openpyxl.load_workbook(tmp_path / "new.xlsx").active["A2"]
     assert (rows_of(tmp_path / "new.csv")[1][0], cell.value, cell.data_type) == ("'=1+1", "=1+1", "s")
     assert cli("check", "fair", "new.csv", "new.xlsx").out == "yes new.csv\nyes new.xlsx\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Only seniors can do nights", "junior staff never work night shifts"),
+        ("Dara only does nights", "Dara never works early or late shifts"),
+        ("Chen can only work weekends", "Chen never works on weekdays"),
+        ("Part-time juniors never work nights", "Femi and Noor never work night shifts"),
+        ("Every early needs at least 2 people Mon-Fri", "every early shift on weekdays has at least 2 people"),
+        ("Every late has at least 2 people except at weekends", "every late shift on weekdays has at least 2 people"),
+        ("Everyone gets at least 1 weekend off", "everyone works at most 1 weekend in a rota"),
+        (
+            "Juniors work at most 4 days in a row and at most 3 nights",
+            "junior staff work at most 4 days in a row; junior staff work at most 3 night shifts in a rota",
+        ),
+        ("Sarah never works nights", ""),
+        ("Student nurses work at most 2 nights", ""),
+        ("Juniors don't have to work weekends", ""),
+        ("Ivo would prefer no nights", ""),
+    ],
+)
+def test_a_sentence_is_read_rightly_or_not_at_all(ward, text, meant):
+    (read,) = RosterReader(ward).read(text)
+    assert "; ".join(rule.english() for rule in read.rules) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "answers"),
+    [
+        ("no, that should be fine", ["yes"]),
+        ("yes, except Ivo", ["yes"]),
+        ("Juniors need not work weekends", ["yes"]),
+    ],
+)
+def test_a_remark_is_not_taken_for_another_answer(chat, line, answers):
+    session = chat(setup=SETUP)
+    list(session.start("fair"))
+    events = session.say("yes") + session.say(line)
+    assert [heard.answer for heard in only(Heard, events) if heard.answer in ("yes", "no")] == answers
+    assert not any("changed" in heard.text for heard in only(Heard, events))
+
+
+def test_building_keeps_other_numbers_and_names_rows_left_empty(taught, cli, tmp_path):
+    header, *rows = rows_of(tmp_path / "leave.csv")
+    rows = [[*header, "Phone", "Total"], *([*row, "5550101", "3"] for row in rows), ["Zia"]]
+    (tmp_path / "next.csv").write_text("\n".join(map(",".join, rows)), encoding="utf-8")
+    assert "stay empty: Zia" in cli("build", "fair", "--keep", "next.csv", "--out", "new.csv").err
+    assert rows_of(tmp_path / "new.csv")[1][-2:] == ["5550101", ""]

@@ -125,12 +125,11 @@ def test_things_are_read_as_people_save_them(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", "person;role\nAnn;nurse", "separated by commas"),
         ("a.csv", "person\nAnn\nann", "listed twice"),
         ("a.csv", "person\nAnn,nurse", "cell with no title"),
         ("a.csv", "person,role\n,nurse", "has no person"),
         ("a.csv", "dog\nRex", "but no dog"),
-        ("a.toml", "day = 100000000000", "1 to 60"),
+        ("a.toml", "day = 100000000000", "1 to 500"),
         ("a.toml", "day = ", "Invalid value"),
     ],
 )

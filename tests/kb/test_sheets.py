@@ -142,3 +142,14 @@ def test_a_wedding_is_seated_checked_and_mended(wedding, store, cli, tmp_path):
     assert cli("check", "good", "plan.csv", "bad.csv").out == "yes plan.csv\nno bad.csv\n"
     assert "with 2 changes, the fewest" in cli("build", "good", "--from", "bad.csv", "--out", "mended.xlsx").err
     assert cli("check", "good", "mended.xlsx").out == "yes\n"
+
+
+@pytest.mark.parametrize("title", ["Marigold ward, January 2026", "January to February 2026", "Decisions for Jan 2026"])
+def test_a_title_gives_the_month_only_by_a_months_name(read, title):
+    assert read(f"{title}\n{dated('30', '31', '1')}") == read(CLEAN)
+
+
+def test_numbers_can_be_shift_codes(tmp_path):
+    (path := tmp_path / "old.csv").write_text("Name,2026-01-30,2026-01-31\nAnn,1,0\nBo,2,1\nCy,0,2\n", encoding="utf-8")
+    (scene,) = read_scenes(open_domain(with_sheets(Setup("rota"), [path])[0]), path)
+    assert scene.state == {"works(ann,5,1)", "works(bo,5,2)", "works(bo,6,1)", "works(cy,6,2)"}

@@ -15,7 +15,7 @@ from chatbot.ui.tui.scene_view import SceneView
 from kb.core.errors import CancelledError, IrrlError
 from kb.core.pictures import as_text, width_of
 from kb.world.domain import Domain
-from sessions.protocol.events import Ended, Event, Guess, Learned, Moved, OnScreen
+from sessions.protocol.events import Asked, Ended, Event, Guess, Learned, Moved, OnScreen, Said, Shown
 
 _GAUGE = 10
 
@@ -49,7 +49,7 @@ class StageApp(App[None]):
         self.view, self.dialogue = SceneView(domain), Dialogue(domain)
         self.stage = ScrollableContainer(self.view, id="stage", can_focus=False)
         self.stage.border_title = "Scene"
-        self._guess_text = ""
+        self._guess_text, self._exhibiting = "", False
 
     def compose(self) -> ComposeResult:
         yield self.heading
@@ -94,8 +94,18 @@ class StageApp(App[None]):
 
     def on_happened(self, message: Happened) -> None:
         event = message.event
+        # A large rota with a fault marked on it takes the stage, for as long as the question is not about a scene.
+        if isinstance(event, Shown) and event.marked and not self.dialogue.has_room_for(event):
+            self.dialogue.add(event, with_drawing=False)
+            self.view.show(event.scene, event.marked)
+            self._exhibiting = True
+            return
         self.dialogue.add(event)
-        if isinstance(event, OnScreen | Moved):
+        if isinstance(event, Said):
+            self._exhibiting = False
+        elif isinstance(event, Asked) and event.question.scene and self._exhibiting:
+            self.view.show(event.question.scene)
+        elif isinstance(event, OnScreen | Moved) and not self._exhibiting:
             self.view.show(event.scene)
             self._fit(self.size.width)
         elif isinstance(event, Guess | Learned):

@@ -44,6 +44,8 @@ class ChatApp(StageApp):
         Binding("escape", "cancel", "Cancel", show=False),
         Binding("pageup", "page(-1)", show=False, priority=True),
         Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("shift+up", "slide(-1)", show=False, priority=True),
+        Binding("shift+down", "slide(1)", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", priority=True),
         Binding("ctrl+d", "quit", show=False, priority=True),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
@@ -191,6 +193,9 @@ class ChatApp(StageApp):
 
     def action_page(self, direction: int) -> None:
         (self.dialogue.scroll_page_down if direction > 0 else self.dialogue.scroll_page_up)(animate=False)
+
+    def action_slide(self, direction: int) -> None:
+        (self.stage.scroll_page_down if direction > 0 else self.stage.scroll_page_up)(animate=False)
 
     def action_browse(self) -> None:
         if not isinstance(self.screen, Browser):

@@ -1,16 +1,20 @@
 """The scene on screen, and picking its things by mouse or keys."""
 
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.color import Color, ColorParseError
 from textual.content import Content
+from textual.geometry import Region
 from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import Static
 
-from kb.core.pictures import Picture, Span, width_of
+from kb.core.pictures import Picture, Span, marking, width_of
 from kb.core.scenes import Scene
+from kb.core.terms import Term
 from kb.world.domain import Domain
 
 # Softer than the pure colours, and all distinct from both a dark and a light background.
@@ -68,6 +72,7 @@ class SceneView(Static, can_focus=True):
         self.picked: list[str] = []
         self.room = 30  # columns to draw in
         self._pointer = 0
+        self._marked: Sequence[Term] = ()
 
     @property
     def _things(self) -> list[str]:
@@ -75,15 +80,21 @@ class SceneView(Static, can_focus=True):
         places = [(len(row) == 1, at, span.thing) for row in self.picture for at, span in enumerate(row) if span.thing]
         return list(dict.fromkeys(thing for *_, thing in sorted(places, key=lambda place: place[:2])))
 
-    def show(self, scene: Scene) -> None:
+    def show(self, scene: Scene, marked: Sequence[Term] = ()) -> None:
         self.picked = self.picked if scene == self.scene else []
-        self.scene = scene
+        self.scene, self._marked = scene, marked
         self.redraw()
+        self._bring_into_view(lambda span: any(term in marked for term in span.about))
+
+    def _bring_into_view(self, wanted: Callable[[Span], bool]) -> None:
+        rows = [at for at, row in enumerate(self.picture) if any(map(wanted, row))]
+        if rows and isinstance(self.parent, Widget):
+            self.call_after_refresh(self.parent.scroll_to_region, Region(0, rows[0], 1, 1), animate=False)
 
     def redraw(self) -> None:
         if self.scene is None:
             return
-        self.picture = self._domain.draw(self.scene, self.room)
+        self.picture = marking(self._domain.draw(self.scene, self.room), self._marked)
         things = self._things
         pointed = {things[self._pointer % len(things)]: "><"} if self.has_focus and things else {}
         self.update(painted(self.picture, dict.fromkeys(self.picked, "**") | pointed))
@@ -94,6 +105,8 @@ class SceneView(Static, can_focus=True):
     def action_point(self, step: int) -> None:
         self._pointer += step
         self.redraw()
+        if things := self._things:
+            self._bring_into_view(lambda span: span.thing == things[self._pointer % len(things)])
 
     def action_pick(self) -> None:
         if things := self._things:

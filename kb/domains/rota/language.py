@@ -1,7 +1,7 @@
 """How people word a ward's rules."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -46,6 +46,15 @@ _SAME_AS = {
 SYNONYMS = [(phrase, meant) for meant, phrases in _SAME_AS.items() for phrase in phrases.split(", ")]
 SYNONYMS += [("neither", "neither")]
 
+IDLE = ("every", "run", "whole")  # these add nothing to a rule that is worded without them
+EXCEPT = r"\b(?:except|apart from|other than|but not)\b"
+WISHFUL = re.compile(
+    r"\b(prefer\w*|ideally|would like|if possible|try to|no need|need ?n['’]?t|need not"
+    r"|do(es)?( not|n['’]?t) (have|need) to)\b",
+    re.IGNORECASE,
+)
+_DAY = rf"\b(?:{'|'.join(f'{name[:3]}(?:{name[3:]}s?|s|rs)?' for name in map(str.lower, DAY_NAMES))})\b"
+
 Offer = tuple[RosterRule, str]
 
 
@@ -61,9 +70,38 @@ class Mentions:
     fractions: Mapping[int, float]  # 37.5 is read as 37, and put right here
     words: Collection[str]
     timed: bool
+    weekends: int  # in a rota
+    other_shifts: Duty | None  # all but those that it names
+
+    def on(self, days: Weekdays) -> str:
+        """As the sentence has them: one by one, or as weekdays or weekends."""
+        names = _days_in_words(days)
+        return f" on {names}" if days and all(name in self.words for name in names.split()) else on_days(days)
+
+
+def _day_number(word: str) -> int:
+    return next(at for at, name in enumerate(DAY_NAMES) if name.lower().startswith(word[:3]))
+
+
+def _days_in_words(days: Iterable[int]) -> str:
+    return " ".join(DAY_NAMES[day].lower() for day in days)
+
+
+def _range_of_days(found: re.Match[str]) -> str:
+    first, last = map(_day_number, found.groups())
+    return _days_in_words((first + step) % WEEK for step in range((last - first) % WEEK + 1))
+
+
+def _other_days(found: re.Match[str]) -> str:
+    excepted = {*map(_day_number, re.findall(_DAY, found[1])), *(WEEKEND if "weekend" in found[1] else ())}
+    return _days_in_words(day for day in range(WEEK) if day not in excepted)
 
 
 def prepared(text: str) -> str:
+    """With each weekday of a range or of an exception spelt out, and whole numbers."""
+    text = re.sub(rf"({_DAY})\s*(?:to|through|until|-|–)\s*({_DAY})", _range_of_days, text)
+    text = re.sub(rf"{EXCEPT}((?:(?: on| at| the| and| or|,)* (?:{_DAY}|weekends?))+)", _other_days, text)
+    text = re.sub(r"\b(?:every other|every second|alternate) weekends?", "at most 1 weekend in a row", text)
     return re.sub(r"(?<=[0-9])\.[0-9]+", "", text)
 
 
@@ -116,13 +154,17 @@ def _loads(said: Mentions, op: Bound, number: int, amount: str) -> Iterator[Offe
             yield from _each(
                 Load(who, WORK, "minutes", op, minutes, (), window, by_week), *_said(amount, f"work # hour{period}")
             )
-        for duty, days in product((WORK, OFF, *said.shifts), said.weekdays):
+        possible = not (window and number > window) and not (by_week and number > WEEK)
+        for duty, days in product((WORK, OFF, *said.shifts), said.weekdays) if possible else ():
             nouns = {WORK: ("day", "shift"), OFF: ("day off",)}.get(duty, (duty.noun(), duty.names()))
-            ways = [f"work # {noun}{on_days(days)}{period}" for noun in nouns]
+            ways = [f"work # {noun}{said.on(days)}{period}" for noun in nouns]
             if days and duty == WORK:
-                ways += [f"work # {'weekend day' if days == WEEKEND else on_days(days)}{period}"]
+                ways += [f"work # {'weekend day' if days == WEEKEND else said.on(days)}{period}"]
             yield from _each(Load(who, duty, "shifts", op, number, days, window, by_week), *_said(amount, *ways))
     yield from _each(Load(who, WORK, "weekends", op, number), *_said(amount, "work # weekend"))
+    if number <= said.weekends:
+        worked = Load(who, WORK, "weekends", "<=" if op == ">=" else ">=", said.weekends - number)
+        yield from _each(worked, *_said(amount, "# weekend off"))
     yield from _each(
         Load(who, WORK, "kinds", op, number), *_said(amount, "work # kind shift", "work # different shift")
     )
@@ -133,11 +175,11 @@ def _loads(said: Mentions, op: Bound, number: int, amount: str) -> Iterator[Offe
 
 def _covers(said: Mentions, op: Bound, number: int, amount: str) -> Iterator[Offer]:
     for duty, days in product((WORK, *said.shifts), said.weekdays):
-        place = f"{duty.noun()}{on_days(days)}"
+        place = f"{duty.noun()}{said.on(days)}"
         ways = [f"every {place} # staff", f"{place} # staff", f"# staff every {place}", f"# staff {place}"]
         yield from _each(Cover(said.who, duty, op, number, days), *_said(amount, *ways))
     for days in said.weekdays:
-        ways = [f"every day{on_days(days)} # staff", f"# staff work every day{on_days(days)}"]
+        ways = [f"every day{said.on(days)} # staff", f"# staff work every day{said.on(days)}"]
         yield from _each(Cover(said.who, WORK, op, number, days, True), *_said(amount, *ways))
 
 
@@ -146,9 +188,15 @@ def _prohibitions(said: Mentions) -> Iterator[Offer]:
     for duty, days in product((WORK, *said.shifts), said.weekdays):
         if days or duty.shifts:
             never = Load(who, duty, "shifts", "<=", 0, days)
-            yield from _each(never, f"not work {duty.noun() if duty.shifts else ''}{on_days(days)}")
+            yield from _each(never, f"not work {duty.noun() if duty.shifts else ''}{said.on(days)}")
             if duty == WORK:
-                yield from _each(never, f"off{on_days(days)}")
+                yield from _each(never, f"off{said.on(days)}")
+        if duty == WORK and 0 < len(days) < WEEK:
+            others = tuple(day for day in range(WEEK) if day not in days)
+            yield from _each(Load(who, WORK, "shifts", "<=", 0, others), f"only work{said.on(days)}")
+    if said.shifts and said.other_shifts:
+        names = " ".join(duty.names() for duty in said.shifts)
+        yield from _each(Load(who, said.other_shifts, "shifts", "<=", 0), f"only work {names}")
     for first, second in product(said.shifts, repeat=2):
         one, other = first.names(), second.names()
         ways = [
@@ -207,7 +255,7 @@ def _patterns(said: Mentions) -> Iterator[Offer]:
                 "not share shift",
             )
     for duty, days in product((WORK, *said.shifts) if who.members else (), said.weekdays):
-        place = f"{duty.noun()}{on_days(days)}"
+        place = f"{duty.noun()}{said.on(days)}"
         yield from _each(Cover(who, duty, ">=", 1, days), f"every {place} staff", f"staff every {place}")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from kb.core.progress import Progress
 from kb.core.scenes import Scene
 from kb.core.terms import Term, as_facts
-from kb.core.text import fold
+from kb.core.text import fold, listed
 from kb.domains.rota.sheets import LEAVE_CODES, RotaSheet, as_rota_sheet, read_rota_sheet
 from kb.domains.rota.ward import Ward
 from kb.files.sheets import Position, Sheet, write_sheet
@@ -107,7 +107,9 @@ def make_rota(
                 )
         fewest &= filled.fewest
     write_sheet(sheet.sheet, written, sheet.totals if written else [], target)
-    return Made(changes, fewest)
+    left = list(map(sheet.name, sorted(set(sheet.rows) - set(ward.rows_of(sheet).values()))))
+    notes = [f"These are not among the ward's people, so their rows stay empty: {listed(left)}."] if left else []
+    return Made(changes, fewest, notes)
 
 
 def _like_before(concept: Concept, scene: Scene) -> list[Term]:

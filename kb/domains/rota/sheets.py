@@ -18,7 +18,7 @@ MAX_DAYS = 371
 LONGEST_MONTH = 37  # days, up to which a sheet is one rota unless the ward says otherwise
 USUAL_DAYS = 28
 
-OFF_CODES = frozenset({"", "off", "o", "-", "–", ".", "x", "rest", "do", "rd", "day off"})
+OFF_CODES = frozenset({"", "off", "o", "0", "-", "–", ".", "x", "rest", "do", "rd", "day off"})
 LEAVE_CODES = frozenset({"al", "a/l", "leave", "annual leave", "hol", "holiday", "sick", "sl", "study", "mat", "bh"})
 _USUAL_SHIFTS = {"e": "early", "d": "day", "l": "late", "n": "night", "t": "twilight", "ld": "long day"}
 _SUMS = re.compile(r"hours?|hrs|shifts|days|nights|count|notes?|comments?")
@@ -81,22 +81,22 @@ def as_rota_sheet(sheet: Sheet) -> RotaSheet:
         if at != name_column and titles[at] and not (_SUMS.fullmatch(titles[at]) or is_total(titles[at]))
     }
     rows, totals = [], []
+    numeric = [row for row in below if all(sheet.rows[row][at].isdecimal() for at in dates.columns)]
+    # Where most rows are all numbers, those are shift codes, and not head counts.
+    counting = numeric if 2 * len(numeric) <= sum(bool(sheet.rows[row][name_column]) for row in below) else []
+    sums = [
+        at for at in range(start, len(sheet.rows[dates.row])) if at not in dates.columns and _is_sum(sheet, dates, at)
+    ]
     for row in below:
         name, codes = (
             sheet.rows[row][name_column],
             [(at, sheet.rows[row][at]) for at in dates.columns if sheet.rows[row][at]],
         )
-        counts = len(codes) == len(dates.columns) and all(code.isdecimal() for _, code in codes)
-        if any(map(is_total, sheet.rows[row][:start])) or counts:
+        if any(map(is_total, sheet.rows[row][:start])) or row in counting:
             totals += [(row, at) for at, cell in enumerate(sheet.rows[row]) if at >= start and cell]
         elif name and fold(name) not in NAME_TITLES:
             rows.append(row)
-            sums = (
-                at
-                for at, cell in enumerate(sheet.rows[row])
-                if at > start and at not in dates.columns and re.fullmatch(r"[0-9.,]+", cell)
-            )
-            totals += [(row, at) for at in sums]
+            totals += [(row, at) for at in sums if re.fullmatch(r"[0-9.,]+", sheet.rows[row][at])]
         elif not name and codes and row > dates.row + 1:
             raise sheet.error(row, name_column, "this row has shifts but no name")
     seen: set[str] = set()
@@ -105,6 +105,13 @@ def as_rota_sheet(sheet: Sheet) -> RotaSheet:
             raise sheet.error(row, name_column, f"{sheet.rows[row][name_column]} is listed twice")
         seen.add(name)
     return RotaSheet(sheet, dates, name_column, attributes, rows, totals)
+
+
+def _is_sum(sheet: Sheet, dates: Dates, column: int) -> bool:
+    """By its title, which may be a shift's. Other numbers, such as a phone's, stay true whatever the rota."""
+    title = fold(sheet.rows[dates.row][column] or sheet.rows[max(dates.row - 1, 0)][column])
+    of_a_shift = title in _USUAL_SHIFTS or title.removesuffix("s") in _USUAL_SHIFTS.values()
+    return of_a_shift or is_total(title) or _SUMS.fullmatch(title) is not None
 
 
 def shift_codes(things: Things) -> dict[str, str]:

@@ -138,8 +138,12 @@ class Ward(Surveyed):
     def rotas_in(self, sheet: RotaSheet) -> list[Scene]:
         rows, scenes, free = self.rows_of(sheet), [], OFF_CODES | LEAVE_CODES
         shifts = {code: self.shift_of(code) for row in rows.values() for code in set(sheet.codes(row))}
+        marks_days_off = any(not shift and fold(code) in OFF_CODES for code, shift in shifts.items())
         for row in rows.values():
             for column, code in zip(sheet.dates.columns, sheet.codes(row), strict=True):
+                if (shift := shifts[code]) and fold(code) in OFF_CODES and not marks_days_off:
+                    problem = f"{code!r} could be a day off or {self.say(shift)}. Leave days off empty"
+                    raise sheet.sheet.error(row, column, problem)
                 if not shifts[code] and fold(code) not in free:
                     known = listed([*self.code_of.values(), "AL", "an empty cell"], "or")
                     raise sheet.sheet.error(row, column, f"{code[:30]!r} is not a code that I know. Use {known}")

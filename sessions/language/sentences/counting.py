@@ -111,7 +111,9 @@ class Counting:
     def clauses(self, found: Sequence[Found[SingleTest]]) -> Iterator[Found[Rule]]:
         span, scores = self._span, self._scores
         tests = [each for each in found if span.start <= each.placed.start and each.placed.end <= span.stop]
-        tests = tests[: scores.tests]
+        # A test of one word, such as "is senior", explains too little to be among the best.
+        single = {each.placed.start: each for each in reversed(tests[scores.tests :]) if len(each.placed.gains) == 1}
+        tests = [*tests[: scores.tests], *single.values()]
         if not tests and not any(self._nouns()):
             return
         subjects = list(self._subjects())

@@ -45,7 +45,7 @@ def stem(word: str) -> str:
 def words_of(text: str) -> list[str]:
     plain = re.sub(r"n['’]t\b", " not", re.sub(r"\b(can['’]?t|cannot|won['’]t)\b", "can not", fold(text)))
     plain = re.sub(r"['’](s|re|ll|d|m|ve)\b|\(or tied for it\)|\(s\)", "", plain)
-    return re.findall(r"[0-9]+(?:st|nd|rd)\b|[^\W\d_]+[0-9]*|[0-9]+|,", re.sub(r"[:()]| [-–—] ", ",", plain))
+    return re.findall(r"[0-9]+(?:st|nd|rd|th)\b|[^\W\d_]+[0-9]*|[0-9]+|,", re.sub(r"[:()]| [-–—] ", ",", plain))
 
 
 def stems_of(text: str) -> Stems:

@@ -136,8 +136,8 @@ class Ladders:
         return odds * context.slip**self.against * telling, np.where(implied & ~alike, settings.implied, 1)
 
     def is_borne_out(self, group: int, level: int) -> bool:
-        """Stated, kept by the examples, and reached by them as nearly as can be."""
-        if not (self._stated[group, level] and self._examples) or self.against[group, level]:
+        """Stated in words that were all placed, kept by the examples, and reached by them as nearly as can be."""
+        if not (self._stated[group, level] == 1 and self._examples) or self.against[group, level]:
             return False
         seen = self._samples.levels[self.members[group, self._samples.units]]
         return len(seen) > 0 and self.levels[level] - max(int(seen.max()), self.family.strictest) < self.family.step

@@ -17,8 +17,8 @@ from chatbot.learners.rules.settings import Settings
 from chatbot.learners.rules.study import Statement
 from kb.core.scenes import Scene
 from kb.core.text import counted
-from kb.rules.concepts import Concept
-from kb.rules.forms import Rule, joined, parts_of
+from kb.rules.concepts import MOST_IN_A_SENTENCE, Concept
+from kb.rules.forms import Rule, joined, numbered, parts_of
 from kb.rules.judge import Judge
 from kb.rules.reasons import explanation
 from kb.rules.surveys import Claim, Survey, Surveyed
@@ -46,6 +46,7 @@ class Parts:
         self._asserted: list[Rule] = []
         self._dropped: list[Rule] = []
         self._rejections = 0
+        self._seen_before: set[Scene] | None = None  # if the word is being taught again
         self._surveyed: tuple[object, Survey] | None = None
         self._believed: tuple[object, PartBelief] | None = None
         self._thought: _Thought | None = None
@@ -57,6 +58,7 @@ class Parts:
     def start_from(self, known: Concept) -> None:
         if known.rule:
             self._asserted += parts_of(known.rule, "and")
+            self._seen_before = set(known.instances)
         for scene in known.instances:
             self.hear(Answer(scene, True, chosen=True, origin="an example that you gave before"))
 
@@ -121,7 +123,11 @@ class Parts:
     def _prior_factor(self) -> float:
         parts = self._settings.parts
         read = [each for act in self._described if act.purpose == "meaning" for each in self._reader.read(act.text)]
-        if len(read) < parts.whole_list or self._rejections:
+        if self._rejections:
+            return 1
+        if self._seen_before is not None and self._seen_before.issuperset(self._examples(chosen_only=True)):
+            return parts.unstated  # the last lesson went through all that these examples suggest
+        if len(read) < parts.whole_list:
             return 1
         return max(parts.unstated, min(1, parts.whole_list * sum(not each.rules for each in read) / len(read)))
 
@@ -233,12 +239,13 @@ class Parts:
             text = f"I found no rule, so I keep only the {counted(len(examples), 'example')}"
             return Taught(examples, None, 0.0, known is None), [Learned(word, text, 0.0)]
         events: list[Event] = [Learned(word, rule.english(), confidence)]
+        if len(thought.rules) > MOST_IN_A_SENTENCE:
+            text = f"all of these {len(thought.rules)} rules hold"
+            events = [*map(Note, numbered(thought.rules)), Learned(word, text, confidence)]
         if self._belief().unexplained > self._settings.trusted:
             events.append(Note("You refused a scene for a reason that I have no rule for, so one is missing."))
         same = known is not None and known.rule is not None and set(parts_of(known.rule, "and")) == set(thought.rules)
-        return Taught(
-            tuple(scene for scene in examples if self._holds(rule, scene)), rule, confidence, True, same
-        ), events
+        return Taught(examples, rule, confidence, True, same), events
 
     def adopted(self, rule: Rule) -> dict[str, str]:
         return {}
@@ -250,8 +257,9 @@ class Parts:
         return any(each.rules for each in self._reader.read(text))
 
     def stated(self, text: str) -> Rule | None:
-        rules = [rule for each in self._reader.read(text) for rule in each.rules]
-        return joined(rules, "and") if rules else None
+        read = self._reader.read(text)
+        rules = [rule for each in read for rule in each.rules]
+        return joined(rules, "and") if rules and all(each.chance == 1 for each in read) else None
 
     def rephrase(self, word: str, question: Question) -> list[Event]:
         if question.rule is None:
