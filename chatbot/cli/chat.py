@@ -16,6 +16,7 @@ from kb.core.scenes import Scene
 from kb.core.text import as_word, fold
 from kb.domains.blocks.domain import palette_for
 from kb.domains.setup import Setup, things_of, with_sheets
+from kb.domains.table.domain import Table
 from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
 from kb.world.domain import Domain
@@ -89,6 +90,10 @@ def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene]
     setup = replace(_as_taught(common, choices.word), blocks=choices.blocks, colours=colours)
     setup, notes = with_sheets(setup, choices.examples)
     domain = open_domain(setup)
+    if isinstance(domain, Table):
+        if choices.scenes:
+            raise click.UsageError("--scenes does not go with --table.")
+        notes += domain.introduction()
     scenes = read_scenes(domain, choices.scenes, MAX_SHOWN_SCENES) if choices.scenes else None
     if setup.is_shipped and setup.name == "blocks" and (scenes or choices.examples):
         examples = [scene for path in choices.examples for scene in read_scenes(domain, path, MAX_EXAMPLES)]
@@ -102,7 +107,7 @@ def run(common: Common, choices: Choices) -> None:
     word = None if choices.word is None else as_word(choices.word)
     setup, domain, scenes, notes = _world(common, choices)
     if not domain.has_moves and (choices.simulate is not None or choices.learner not in (None, "rules")):
-        raise InputError("A ward is taught by a person or through --json, with --learner rules.")
+        raise InputError("A ward or a table is taught by a person or through --json, with --learner rules.")
     if choices.simulate is not None:
         _simulate(common, choices, _simulation(choices, setup, domain, scenes), domain)
         return

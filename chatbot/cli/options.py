@@ -27,6 +27,7 @@ _OPTIONS = (
         "--sense", type=click.IntRange(1, 10**6), metavar="N", help="A sense of the word. Default: the last used."
     ),
     click.option("--domain", metavar="NAME|PATH", help="blocks (default), rota, seating, or your own."),
+    click.option("--table", type=FILE, metavar="FILE", help="Teach which rows you want: CSV, xlsx or Parquet."),
     click.option("--things", type=FILE, metavar="FILE", help="Your own names and attributes, in CSV, xlsx or TOML."),
     click.option("--rules", type=FILE, metavar="FILE.lp", multiple=True, help="Background knowledge. Can be repeated."),
 )
@@ -38,6 +39,7 @@ class Common:
     user: str | None
     sense: int | None
     domain: str | None
+    table: Path | None
     things: Path | None
     rules: tuple[Path, ...] | None
 
@@ -56,11 +58,13 @@ class Common:
     def setup(self) -> Setup:
         from kb.domains.setup import Setup
 
-        return Setup(self.domain or "blocks", things=self.things, rules=self.rules or ())
+        if self.table and self.domain not in (None, "table"):
+            raise click.UsageError("--table does not go with --domain.")
+        return Setup(self.domain or "blocks", things=self.things, rules=self.rules or (), table=self.table)
 
     @property
     def domain_name(self) -> str | None:
-        return self.setup.name if self.domain else None
+        return self.setup.name if self.domain or self.table else None
 
     def concept(self, store: Store, word: str) -> Concept:
         concept = store.words.get(word, self.domain_name, self.sense)
@@ -75,18 +79,24 @@ class Common:
         rules = tuple(dict.fromkeys(file for origin in origins for file in origin.rules))
         last = origins[-1]
         return replace(
-            last, domain=self.domain or last.domain, things=self.things or last.things, rules=self.rules or rules
+            last,
+            table=self.table or last.table,
+            domain=self.domain or last.domain,
+            things=self.things or last.things,
+            rules=self.rules or rules,
         )
 
     def domain_for(self, store: Store, concepts: list[Concept], files: Iterable[Path] = ()) -> Domain:
         """`files` of scenes may add to it, as a sheet does with someone new."""
         from kb.domains.setup import with_sheets
+        from kb.domains.table.domain import Table
         from kb.domains.vetting import open_domain
 
         setup, notes = with_sheets(self.setup_for(store, concepts), files)
         for note in notes:
             click.echo(note, err=True)
-        return open_domain(setup)
+        domain = open_domain(setup)
+        return domain.for_rule(concepts[-1].meaning) if isinstance(domain, Table) and self.table else domain
 
 
 _NAMES = tuple(Common.__dataclass_fields__)

@@ -1,11 +1,16 @@
 """Commands that use a word on scenes."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from chatbot.cli.options import FILE, Common, common_options
 from kb.core.errors import InputError
+
+if TYPE_CHECKING:
+    from kb.rules.concepts import Concept
 
 
 @click.command()
@@ -14,13 +19,17 @@ from kb.core.errors import InputError
 @click.option("--why", is_flag=True, help="Give the reason beside each verdict.")
 @common_options
 def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> None:
-    """Print yes or no for each sheet, or for each scene of a JSON file."""
+    """Print yes or no for each rota, each row of a table, or each scene of a JSON file."""
     from kb.files.scenes import read_scenes
     from kb.files.sheets import is_sheet
     from kb.rules.building import classify, explain
+    from kb.rules.tables.forms import columns_in
 
     store = common.store()
     concept = common.concept(store, word)
+    if columns_in(concept.rule):
+        _check_rows(concept, scenes, why)
+        return
     domain = common.domain_for(store, [concept], scenes)
     for path in scenes:
         given = read_scenes(domain, path)
@@ -39,6 +48,18 @@ def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> Non
             for scene, each in reasons:
                 if each.marked:
                     click.echo(domain.as_text(scene, marked=each.marked), err=True)
+
+
+def _check_rows(concept: "Concept", tables: tuple[Path, ...], why: bool) -> None:
+    from kb.domains.table.domain import Table
+
+    parts = concept.parts
+    reasons = [f"It is false that {part.english()}." for part in parts]
+    for path in tables:
+        concept.require_fit(table := Table(path).for_rule(concept.meaning))
+        for kept in table.queries.verdicts(parts):
+            broken = [reason for reason, holds in zip(reasons, kept, strict=True) if not holds]
+            sys.stdout.write("yes\n" if not broken else f"no: {' '.join(broken)}\n" if why else "no\n")
 
 
 @click.command()
@@ -105,7 +126,7 @@ def _build_moves(common: Common, word: str | None, start: Path, goal: Path | Non
     concept = common.concept(store, word) if store and word is not None else None
     domain = common.domain_for(store, [concept]) if store and concept else open_domain(common.setup)
     if not domain.has_moves:
-        raise click.UsageError("A ward has no moves. Give --out, the sheet to write.")
+        raise click.UsageError("There are no moves here. For a ward, give --out; for a table's rows, use export.")
     scene = read_scene(domain, start)
     physics = Physics(domain, scene.fixed, ground_once=False)
     if concept:

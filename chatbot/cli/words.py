@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from kb.exports import FORMATS
 
 if TYPE_CHECKING:
     from kb.domains.setup import Setup
+    from kb.rules.concepts import Concept
+    from kb.store.store import Store
     from kb.world.domain import Domain
 
 
@@ -93,29 +96,52 @@ def forget(common: Common, word: str) -> None:
 
 @click.command()
 @click.argument("word", required=False)
-@click.option("--format", "form", type=click.Choice(FORMATS, case_sensitive=False), default="asp", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(FORMATS, case_sensitive=False), help="Default: asp; sql for a table."
+)
+@click.option("--out", type=FILE, metavar="SHEET", help="Write a table's matching rows, as .csv or .xlsx.")
 @click.option("--constraint", is_flag=True, help="ASP that rules out every answer set that does not fit.")
 @click.option("--instance", type=click.IntRange(1), default=1, metavar="N", help="PDDL: which example is the goal.")
 @click.option("--schema", is_flag=True, help="Print the JSON Schema, or the PDDL domain, instead.")
 @common_options
-def export(common: Common, word: str | None, form: str, constraint: bool, instance: int, schema: bool) -> None:
+def export(
+    common: Common, word: str | None, form: str | None, out: Path | None, constraint: bool, instance: int, schema: bool
+) -> None:
     """Print a word, or all of them, for other tools."""
     from kb.exports import formats
 
     if schema:
-        print(formats.schema_of("json" if form == "asp" else form), end="")
+        print(formats.schema_of("json" if form in (None, "asp") else str(form)), end="")
         return
     store = common.store()
     if word is None:
         concepts = store.words.all(common.domain_name)
     else:
         concept = common.concept(store, word)
-        whole_word = form not in ("asp", "pddl") and common.sense is None
+        whole_word = form in ("json", "turtle", "markdown") and common.sense is None
         concepts = store.words.senses(concept.word, concept.domain)[::-1] if whole_word else [concept]
+    if out or form == "csv":
+        _export_rows(common, store, concepts, form, out)
+        return
     print(
         formats.export(concepts, form, lambda: common.domain_for(store, concepts), store.user, constraint, instance),
         end="",
     )
+
+
+def _export_rows(common: Common, store: Store, concepts: list[Concept], form: str | None, out: Path | None) -> None:
+    """They are written as they are read, since there may be millions."""
+    from kb.exports.tables import matching_lines
+    from kb.files.tables.writing import write_csv, write_rows
+
+    if form not in (None, "csv") or not concepts:
+        raise click.UsageError("--out writes the rows of one word. For another format, use > FILE.")
+    lines = matching_lines(common.domain_for(store, concepts), concepts, out)
+    if out:
+        write_rows(lines, out)
+        click.echo(f"Wrote {out}.", err=True)
+    else:
+        write_csv(lines, sys.stdout)
 
 
 @click.command("import")

@@ -20,7 +20,7 @@ from kb.world.planning import every_state
 from kb.world.user_rules import UserRules
 from sessions.chat.session import Session
 from sessions.episodes.loop import Result
-from sessions.protocol.acts import SPOKEN, Answer, Question
+from sessions.protocol.acts import SPOKEN, Answer, Question, Told
 from sessions.protocol.events import Asked, Event, Failed, Said
 from sessions.teachers.meanings import LEARNED_AT, ListTeacher, Meaning, Teacher, experience_of, rule_meaning
 from sessions.teachers.paper import CONCEPTS, curriculum
@@ -32,7 +32,7 @@ _MOST_ARRANGEMENTS = 600
 
 
 def teach(
-    session: Session, word: str, teacher: Callable[[Question], Answer], watch: Watch | None = None
+    session: Session, word: str, teacher: Callable[[Question], Answer | Told], watch: Watch | None = None
 ) -> tuple[Concept, int]:
     """One lesson from start to end: what was learned, and in how many answers."""
     events: Iterable[Event] = session.teach(word)
@@ -47,10 +47,11 @@ def teach(
                 watch(event)
         if question is None:
             return session.store.words.get(word, session.context.domain.name), answers
-        answer, answers = teacher(question), answers + 1
+        reply, answers = teacher(question), answers + 1
+        told = reply if isinstance(reply, Told) else Told(reply)
         if watch:
-            watch(Said(SPOKEN[answer]))
-        events = session.tell(answer)
+            watch(Said(SPOKEN[told.answer]))
+        events = session.tell(told.answer, told.where)
 
 
 class RuleTrials:

@@ -8,15 +8,15 @@ from typing import Any
 from chatbot.ui.lines import piped_lines, show_until_ended
 from chatbot.ui.meter import Meter
 from kb.core.errors import InputError
-from kb.core.terms import checked, named, term
 from kb.core.text import fold, parse_json, tidy
 from kb.rules.asp import program
-from kb.rules.surveys import Place
+from kb.rules.filters import sql_of
+from kb.rules.menus import Tabular
 from kb.world.domain import Domain
 from sessions.chat.session import Session
 from sessions.chat.transcripts import sentence
 from sessions.protocol import events as ev
-from sessions.protocol.acts import SPOKEN, Question
+from sessions.protocol.acts import SPOKEN, Question, places_from_json
 
 MAX_JSON_LINE = 2**16
 _ANSWERS = {fold(answer): answer for answer in SPOKEN}
@@ -26,7 +26,9 @@ def _ask(domain: Domain, question: Question) -> dict[str, Any]:
     asked: dict[str, Any] = {"ask": question.kind, "text": question.text, "scope": question.scope}
     if question.scene:
         asked["scene"] = domain.scene_to_json(question.scene)
-    if question.rule:
+    if question.rule and isinstance(domain, Tabular):
+        asked["sql"] = sql_of(question.rule)
+    elif question.rule:
         asked["rule"] = program(domain, [("holds", question.rule)])
     return asked | ({"topic": question.topic} if question.topic else {})
 
@@ -45,6 +47,8 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"learned": word, "text": text, "confidence": confidence}
         case ev.Guess(text, confidence):
             return {"guess": text, "confidence": round(confidence, 3)}
+        case ev.Matched(count, total, rows):
+            return {"matching": count, "of": total, "rows": list(map(domain.scene_to_json, rows))}
         case ev.Moved(move, text, scene):
             return {"move": move, "text": text, "scene": domain.scene_to_json(scene)}
         case ev.OnScreen(scene):
@@ -55,14 +59,6 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"prompt": text}
         case _:
             return {"note": sentence(event)}
-
-
-def _places(where: Any) -> list[Place]:
-    """From [{"person": "ada", "day": 3}] to [(person(ada), day(3))]."""
-    try:
-        return [tuple(checked(term(key, named(str(value)))) for key, value in place.items()) for place in where]
-    except (TypeError, AttributeError, InputError) as error:
-        raise InputError('"where" is a list of objects, such as [{"person": "ada", "day": 3}].') from error
 
 
 def _respond(session: Session, line: str) -> list[ev.Event]:
@@ -77,7 +73,7 @@ def _respond(session: Session, line: str) -> list[ev.Event]:
             return session.say(message["say"])
         if fold(message["tell"]) not in _ANSWERS:
             raise InputError(f'"tell" is one of {", ".join(SPOKEN)}.')
-        return session.tell(_ANSWERS[fold(message["tell"])], _places(message.get("where") or []))
+        return session.tell(_ANSWERS[fold(message["tell"])], places_from_json(message.get("where") or []))
     except InputError as error:
         return [ev.Failed(str(error))]
 

@@ -4,8 +4,10 @@ import json
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from kb.core.errors import InputError
 
@@ -45,18 +47,28 @@ def listed(items: list[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def not_text(path: Path) -> InputError:
+    return InputError(f'{path} is not UTF-8 text. Save it as UTF-8; in Excel, choose "CSV UTF-8" or xlsx.')
+
+
+@contextmanager
+def opened_text(path: Path, newline: str | None = "") -> Iterator[TextIO]:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
+        with path.open(encoding="utf-8-sig", newline=newline) as file:
+            yield file
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise not_text(path) from error
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    with opened_text(path, newline=None) as file:
+        text = file.read(limit + 1)
     if len(text) > limit:
         raise InputError(f"{path} is over the limit of {limit // 2**20} MB.")
     if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+        raise not_text(path)
     return text
 
 

@@ -13,6 +13,7 @@ from kb.domains.blocks.domain import Blocks
 from kb.domains.rota.sheets import inferred, read_rota_sheet
 from kb.domains.rota.ward import Ward
 from kb.domains.seating.domain import Seating
+from kb.domains.table.domain import NAME as TABLE
 from kb.files.sheets import is_sheet
 from kb.files.things import Things, read_things, things_from_toml
 from kb.solver.parser import parse
@@ -36,22 +37,35 @@ class Setup:
     things: Path | None = None  # a CSV or TOML file of names and attributes
     rules: tuple[Path, ...] = ()  # background knowledge
     inferred: str = ""  # a ward as its sheets showed it, in the form of a things file
+    table: Path | None = None  # whose rows words are about, in place of a domain
 
     @staticmethod
     def of(
-        domain: File, blocks: int | None, colours: Iterable[str], things: File | None, rules: File | Iterable[File]
+        domain: File,
+        blocks: int | None,
+        colours: Iterable[str],
+        things: File | None,
+        rules: File | Iterable[File],
+        table: File | None = None,
     ) -> "Setup":
         """From a programmer's arguments, where one file or "red,blue" may stand for a list."""
         palette = colours.split(",") if isinstance(colours, str) else colours
         try:
             files = tuple(map(Path, [rules] if isinstance(rules, str | PathLike) else rules))
-            return Setup(fspath(domain), blocks, tuple(palette), Path(things) if things else None, files)
+            return Setup(
+                fspath(domain),
+                blocks,
+                tuple(palette),
+                Path(things) if things else None,
+                files,
+                table=Path(table) if table else None,
+            )
         except TypeError as error:
-            raise InputError("The domain, things and rules are given as names or paths of files.") from error
+            raise InputError("The domain, things, rules and table are given as names or paths of files.") from error
 
     @property
     def is_shipped(self) -> bool:
-        return fold(self.domain) in SHIPPED_NAMES
+        return fold(self.domain) in SHIPPED_NAMES and not self.table
 
     @property
     def path(self) -> Path:
@@ -60,11 +74,13 @@ class Setup:
     @property
     def name(self) -> str:
         """What stored words know their domain by."""
-        return fold(self.path.resolve().name.removesuffix(".lp"))
+        return TABLE if self.table else fold(self.path.resolve().name.removesuffix(".lp"))
 
     @property
     def flags(self) -> str:
         """The command line's way to ask for this world, whatever the size of the table."""
+        if self.table:
+            return f"--table {shlex.quote(str(self.table.resolve()))}"
         pairs: list[tuple[str, object]] = [("domain", self.name if self.is_shipped else self.path.resolve())]
         if self.colours:
             pairs.append(("colours", ",".join(sorted(set(map(fold, self.colours))))))

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from kb.core.cache import Arrays, cached, digest, package_digest
-from kb.core.errors import RuleError
+from kb.core.errors import InputError, RuleError
 from kb.domains.setup import Setup, build_domain, sources_of, things_of
+from kb.domains.table.domain import Table
 from kb.world.domain import Domain
 
 SECONDS = 20
@@ -52,6 +53,10 @@ def vet(setup: Setup, seconds: float = SECONDS) -> list[str]:
 
 
 def open_domain(setup: Setup) -> Domain:
+    if setup.table:
+        if setup.things or setup.rules or setup.blocks or setup.colours:
+            raise InputError("--table does not go with --things, --rules, --blocks or --colours.")
+        return Table(setup.table)
     if setup.is_shipped and setup.name == "rota" and things_of(setup).any_per_shift:
         # The things of a ward or a seating plan are checked as it is built, so only added rules need a trial.
         open_domain(Setup(setup.domain, rules=setup.rules))

@@ -12,23 +12,35 @@ from kb.exports import FORMATS
 from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
 from kb.exports.markdown import to_markdown
+from kb.exports.tables import to_csv, to_sql
 from kb.rules.building import classify
 from kb.rules.concepts import Concept
+from kb.rules.tables.forms import columns_in
 from kb.world.domain import Domain
 
-SUFFIXES = {".lp": "asp", ".json": "json", ".ttl": "turtle", ".pddl": "pddl", ".md": "markdown"}
+SUFFIXES = {
+    ".lp": "asp",
+    ".json": "json",
+    ".ttl": "turtle",
+    ".pddl": "pddl",
+    ".md": "markdown",
+    ".sql": "sql",
+    ".csv": "csv",
+    ".xlsx": "csv",
+}
 _SKETCHES = 500
 
 
 def export(
     concepts: Sequence[Concept],
-    form: str,
+    form: str | None,
     domain: Callable[[], Domain],
     user: str,
     constraint: bool = False,
     instance: int = 1,
 ) -> str:
     """`concepts` has the last used last. JSON needs no domain, so it works even when a domain's files are gone."""
+    form = form or ("sql" if any(columns_in(concept.rule) for concept in concepts) else "asp")
     if form not in FORMATS:
         raise InputError(f"There is no format {form!r}. Choose {listed(list(FORMATS), 'or')}.")
     if constraint and form != "asp":
@@ -42,6 +54,8 @@ def export(
     current = list({concept.word: concept for concept in concepts}.values())
     if form == "asp":
         return to_asp(domain(), current, constraint)
+    if form in ("sql", "csv"):
+        return (to_sql if form == "sql" else to_csv)(domain(), current)
     if form == "markdown":
         return to_markdown(domain(), concepts)
     if form == "pddl":

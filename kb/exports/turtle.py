@@ -8,7 +8,9 @@ from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
 from kb.core.terms import as_facts
 from kb.exports.asp import to_asp
 from kb.rules.concepts import Concept
+from kb.rules.filters import sql_of
 from kb.rules.forms import Known, parts_of
+from kb.rules.menus import Tabular
 from kb.world.domain import Domain
 
 IRRL = Namespace("urn:irrl-chat:vocabulary:")
@@ -26,7 +28,10 @@ def to_turtle(domain: Domain, concepts: Sequence[Concept], user: str) -> str:
         graph.add((node, SKOS.inScheme, scheme))
         graph.add((node, SKOS.prefLabel, Literal(concept.word)))
         graph.add((node, SKOS.definition, Literal(concept.text, lang="en")))
-        graph.add((node, IRRL.asp, Literal(to_asp(domain, [concept]))))
+        if not isinstance(domain, Tabular):
+            graph.add((node, IRRL.asp, Literal(to_asp(domain, [concept]))))
+        elif concept.rule:
+            graph.add((node, IRRL.sql, Literal(sql_of(concept.rule))))
         if concept.confidence is not None:
             graph.add((node, IRRL.confidence, Literal(concept.confidence)))
         for scene in concept.instances:

@@ -8,11 +8,11 @@ from datetime import date, datetime, timedelta
 from kb.files.sheets import Sheet
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_MONTH_NAMES = (
+MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_MONTHS = "|".join(month[:3] for month in _MONTH_NAMES)
+_MONTHS = "|".join(month[:3] for month in MONTH_NAMES)
 _DATE = re.compile(
     rf"(?:(?:{'|'.join(_WEEKDAYS)})[a-z]*\b\W*)?(?:[0-9]{{1,4}}(?:st|nd|rd|th)?\W*|(?:{_MONTHS})[a-z]*\W*|t(?=[0-9])|z){{0,8}}",
     re.IGNORECASE,
@@ -69,7 +69,7 @@ def _starts(sheet: Sheet, row: int, text: str, weekday: int | None, day_first: b
     )
     years = sorted({int(year) for year in re.findall(r"\b(?:19|20)[0-9]{2}\b", title)})
     words = re.findall("[a-z]{3,}", title.lower())
-    months = [at for at, month in enumerate(_MONTH_NAMES, 1) if any(month.startswith(word) for word in words)]
+    months = [at for at, month in enumerate(MONTH_NAMES, 1) if any(month.startswith(word) for word in words)]
     if len(months) > 1 and len(years) == 1 and {1, 12} <= set(months):
         years.insert(0, years[0] - 1)  # as in "December to January 2027"
     defaults = [date(year, month, 1) for year in years or _SOME_YEARS for month in months or range(1, 13)]

@@ -17,7 +17,7 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 def read_scenes(domain: Domain, path: Path, limit: int = MAX_SCENES) -> list[Scene]:
-    if is_sheet(path):
+    if is_sheet(path) or path.suffix.lower() == ".parquet":
         return domain.read_sheet(path)
     found = _values(read_text(path), path, limit)
     if not found:

@@ -1,25 +1,31 @@
-"""Spreadsheets, as CSV or xlsx. One reader serves lists of things, rotas and seating plans."""
+"""Spreadsheets, as CSV or xlsx. One reader serves lists of things, rotas, seating plans and tables."""
 
 import csv
-import io
 import os
 import re
 import tempfile
 import warnings
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from kb.core.errors import InputError
-from kb.core.text import MAX_FILE_BYTES, read_text, tidy
+from kb.core.text import MAX_FILE_BYTES, not_text, opened_text, tidy
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 MAX_ROWS, MAX_COLUMNS = 5000, 1000
 
 Position = tuple[int, int]  # a row and a column, from 0
 
+Lines = Iterator[tuple[int, list[str]]]
+
+_GLANCE = 2**16  # characters, from which the separator is told
+_TIME = re.compile(r"(?<=^[0-9]{4}-[0-9]{2}-[0-9]{2}) [0-9:]{8}$")
 _FORMULA = re.compile(r"[=+@]|-.")
 
 
@@ -43,45 +49,73 @@ def is_sheet(path: Path) -> bool:
 
 
 def read_sheet(path: Path) -> Sheet:
-    rows, separator = (_xlsx_rows(path), ",") if path.suffix.lower() == ".xlsx" else _csv_rows(path)
+    separator, lines = lines_of(path)
+    rows = [[_unguarded(tidy(cell)) if cell else "" for cell in row] for _, row in islice(lines, MAX_ROWS + 1)]
+    if path.suffix.lower() == ".xlsx":
+        rows = [[_TIME.sub("", cell) for cell in row] for row in rows]
     width = max((at + 1 for row in rows for at, cell in enumerate(row) if cell), default=0)
     if len(rows) > MAX_ROWS or width > MAX_COLUMNS:
         raise InputError(f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
     return Sheet(path, [[*row[:width], *[""] * (width - len(row))] for row in rows], separator)
 
 
-def _csv_rows(path: Path) -> tuple[list[list[str]], str]:
-    text = read_text(path)
-    separator = max(",;\t|", key=re.sub(r'"[^"]*"', "", text).count)
-    reader, rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True), []
-    start = 1
-    try:
-        for row in reader:
-            rows.append([_unguarded(tidy(cell)) if cell else "" for cell in row])
-            start = reader.line_num + 1
-            if len(rows) > MAX_ROWS:
-                break
-    except csv.Error as error:
-        raise InputError(f"{path}:{start}: a quote is not closed, or stands in the middle of a cell.") from error
-    return rows, separator
+def lines_of(path: Path, unpacked: int = MAX_FILE_BYTES) -> tuple[str, Lines]:
+    """The separator, and each row as it is read, with its line. `unpacked` is the limit on a workbook's bytes."""
+    if path.suffix.lower() == ".xlsx":
+        return ",", enumerate(_xlsx_rows(path, unpacked), 1)
+    with opened_text(path) as file:
+        start = file.read(_GLANCE)
+    if "\0" in start:
+        raise not_text(path)
+    separator = max(",;\t|", key=lambda mark: _regularity(start, mark))
+    return separator, _csv_rows(path, separator)
+
+
+def _regularity(text: str, mark: str) -> tuple[int, int]:
+    """How many lines have one number of it. A comma may be commoner than the separator, but is seldom as regular."""
+    counts = Counter(line.count(mark) for line in re.sub(r'"[^"]*"', "", text).splitlines() if mark in line)
+    return max(((lines, count) for count, lines in counts.items()), default=(0, 0))
+
+
+def _csv_rows(path: Path, separator: str) -> Lines:
+    with opened_text(path) as file:
+        reader, start = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True), 1
+        try:
+            for row in reader:
+                yield start, row
+                start = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"{path}:{start}: a quote is not closed, or stands in the middle of a cell.") from error
+
+
+def header_row(rows: Sequence[Sequence[str]]) -> int:
+    """A title or a note above the header fills only a cell or two."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    widest = max(widths)
+    return next(at for at, width in enumerate(widths) if width * 2 > widest)
 
 
 def _unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
-def _xlsx_rows(path: Path) -> list[list[str]]:
+def guarded(text: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text, and not a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _xlsx_rows(path: Path, limit: int) -> Iterator[list[str]]:
     import openpyxl
 
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB, unpacked.")
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            page = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0]
+            if sum(member.file_size for member in archive.infolist()) > limit:
+                raise InputError(f"{path} is over the limit of {limit >> 20} MB, unpacked.")
+        with path.open("rb") as file:
+            with warnings.catch_warnings(action="ignore"):
+                page = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0]
             page.reset_dimensions()  # some programs state them wrongly
-            rows = zip(page.iter_rows(values_only=True), range(MAX_ROWS + 1), strict=False)
-            return [list(map(_as_text, row)) for row, _ in rows]
+            yield from (list(map(_as_text, row)) for row in page.iter_rows(values_only=True))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (zipfile.BadZipFile, KeyError, IndexError, ValueError, SyntaxError, TypeError) as error:
@@ -89,13 +123,24 @@ def _xlsx_rows(path: Path) -> list[list[str]]:
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, datetime | date):
-        return f"{value:%Y-%m-%d}"
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else tidy(str(value))
+    return "" if value is None else str(value)
+
+
+@contextmanager
+def drafted(target: Path) -> Iterator[Path]:
+    """A file to write, which then takes the target's place: it appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            yield (draft := Path(folder) / target.name)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
 
 
 def check_target(path: Path) -> None:
@@ -107,31 +152,22 @@ def check_target(path: Path) -> None:
 
 
 def write_sheet(layout: Sheet, changes: Mapping[Position, str], stale: Sequence[Position], target: Path) -> None:
-    """The layout with some cells changed. `stale` cells, such as totals, are emptied unless they are formulas.
-
-    The file appears whole or not at all.
-    """
+    """The layout with some cells changed. `stale` cells, such as totals, are emptied unless they are formulas."""
     rows = [list(row) for row in layout.rows]
     for (row, column), text in (dict.fromkeys(stale, "") | dict(changes)).items():
         rows[row][column] = text
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder) / target.name
-            if target.suffix.lower() == ".xlsx":
-                _write_xlsx(layout, rows, changes, stale, draft)
-            else:
-                _write_csv(rows, "\t" if target.suffix.lower() == ".tsv" else layout.separator, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+    with drafted(target) as draft:
+        if target.suffix.lower() == ".xlsx":
+            _write_xlsx(layout, rows, changes, stale, draft)
+        else:
+            _write_csv(rows, "\t" if target.suffix.lower() == ".tsv" else layout.separator, draft)
 
 
 def _write_csv(rows: list[list[str]], separator: str, path: Path) -> None:
-    # A spreadsheet takes a leading apostrophe to mean text, and needs the mark to read accents.
-    guarded = [[f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows]
+    # A spreadsheet needs the mark to read accents.
     plain = all(cell.isascii() for row in rows for cell in row)
     with path.open("w", newline="", encoding="utf-8" if plain else "utf-8-sig") as file:
-        csv.writer(file, delimiter=separator).writerows(guarded)
+        csv.writer(file, delimiter=separator).writerows(map(guarded, row) for row in rows)
 
 
 def _write_xlsx(

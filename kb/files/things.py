@@ -12,7 +12,7 @@ from typing import Any
 from kb.core.errors import InputError
 from kb.core.terms import Term, named, term
 from kb.core.text import fold, read_text, tidy
-from kb.files.sheets import Sheet, is_sheet, read_sheet
+from kb.files.sheets import Sheet, header_row, is_sheet, read_sheet
 
 MAX_THINGS = 500
 MAX_ATTRIBUTES = 8
@@ -117,9 +117,8 @@ def _from_sheet(sheet: Sheet, known_kinds: Collection[str]) -> dict[str, Members
     rows = [row for row in sheet.rows if any(row)]
     if not rows:
         return {}
-    widths = [sum(map(bool, row)) for row in rows]
     headed = [at for at, row in enumerate(rows) if {*map(fold, row)} & {*NAME_TITLES, *known_kinds}]
-    start = headed[0] if headed else next(at for at, width in enumerate(widths) if width * 2 > max(widths))
+    start = headed[0] if headed else header_row(rows)
     header, body = rows[start], rows[start + 1 :]
     titles = {at: fold(title) for at, title in enumerate(header) if title}
     if len(set(titles.values())) < len(titles):

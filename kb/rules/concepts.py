@@ -11,6 +11,7 @@ from kb.core.text import counted
 from kb.rules.asp import basis
 from kb.rules.clauses import OneOf
 from kb.rules.forms import Known, Rule, parts_of
+from kb.rules.menus import Tabular
 from kb.world.domain import Domain
 
 # A word with a bigger rule is not built on, which keeps copies of copies from growing without end.
@@ -69,9 +70,13 @@ class Concept(Record, frozen=True):
 
     def fits(self, domain: Domain) -> bool:
         """Whether the domain still gives the word the meaning that it was taught with."""
+        if isinstance(domain, Tabular):
+            return domain.misfit(self.meaning) is None
         return self.basis in ("", basis(domain, self.meaning))
 
     def require_fit(self, domain: Domain) -> None:
+        if isinstance(domain, Tabular) and (problem := domain.misfit(self.meaning)):
+            raise InputError(f'"{self.word}" cannot be used: {problem}.')
         if not self.fits(domain):
             raise InputError(
                 f'"{self.word}" no longer fits the domain {domain.name}: the rules behind it have changed, '

@@ -15,6 +15,7 @@ from kb.rules.quantities import Balance
 from kb.rules.rosters.cover import Cover, Escort
 from kb.rules.rosters.loads import Load, Spread
 from kb.rules.rosters.sequences import Rest, Run, Succession, Weekends
+from kb.rules.tables.forms import Among, Contains, Missing, TwoColumns, Within, columns_in
 from kb.rules.wording import not_if
 
 Connective = Literal["and", "or"]
@@ -178,7 +179,9 @@ class Together(RuleForm, frozen=True):
 
 
 RosterRule = Succession | Run | Rest | Weekends | Load | Spread | Cover | Escort
-Rule = Count | Every | Compare | Alike | Balance | Fact | OneOf | Known | Join | Implies | Together | RosterRule
+ColumnRule = Within | Among | Contains | Missing | TwoColumns
+SceneRule = Count | Every | Compare | Alike | Balance | Fact | OneOf
+Rule = SceneRule | Known | Join | Implies | Together | RosterRule | ColumnRule
 
 
 def _enclosed(rule: Rule) -> str:
@@ -205,5 +208,6 @@ def relatives_of(rule: Rule) -> list[Rule]:
 
 
 def numbered(rules: Sequence[Rule]) -> list[str]:
-    texts = (rule.english() for rule in rules)
-    return [f"{at}. {text[:1].upper()}{text[1:]}." for at, text in enumerate(texts, 1)]
+    """A column's name keeps its letter case."""
+    texts = ((rule.english(), bool(columns_in(rule))) for rule in rules)
+    return [f"{at}. {text if named else text[:1].upper() + text[1:]}." for at, (text, named) in enumerate(texts, 1)]

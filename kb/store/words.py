@@ -69,14 +69,15 @@ class Words:
             origin = json.loads(stored)
         things = Path(origin["things"]) if origin.get("things") and Path(origin["things"]).exists() else None
         rules = tuple(map(Path, origin.get("rules", ())))
-        return Setup(
-            origin.get("domain", concept.domain), things=things, rules=rules, inferred=origin.get("inferred", "")
-        )
+        table = Path(origin["table"]) if origin.get("table") else None
+        domain = origin.get("domain", concept.domain)
+        return Setup(domain, things=things, rules=rules, inferred=origin.get("inferred", ""), table=table)
 
     def save(self, concept: Concept, setup: Setup | None = None) -> None:
         """It becomes the word's current sense."""
         origin = setup and {
-            "domain": setup.name if setup.is_shipped else str(setup.path.resolve()),
+            "table": setup.table and str(setup.table.resolve()),
+            "domain": setup.name if setup.is_shipped or setup.table else str(setup.path.resolve()),
             "things": setup.things and str(setup.things.resolve()),
             "rules": [str(file.resolve()) for file in setup.rules],
             "inferred": setup.inferred,

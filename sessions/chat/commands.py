@@ -11,8 +11,11 @@ from kb.core.errors import InputError, NoPlanError
 from kb.core.text import counted, fold, user_path
 from kb.exports import FORMATS
 from kb.exports.formats import SUFFIXES, export
+from kb.exports.tables import matching_lines
+from kb.files.tables.writing import write_rows
 from kb.rules.building import build, classify, explain
 from kb.rules.concepts import Concept
+from kb.rules.menus import Tabular
 from sessions.chat.conversation import Conversation
 from sessions.chat.examples import read_examples
 from sessions.chat.lesson_log import dependants_note
@@ -104,6 +107,8 @@ def _show(chat: Conversation, word: str) -> list[Event]:
 
 def _build(chat: Conversation, word: str) -> list[Event]:
     concept = _concept(chat, word)
+    if isinstance(chat.context.domain, Tabular):
+        raise InputError(f"A table's rows are found, not built: /export {concept.word} > rows.csv")
     if not chat.context.domain.has_moves:
         raise InputError(
             f"That makes a sheet, so run it outside: irrl-chat build {shlex.quote(concept.word)} --out new.csv"
@@ -170,7 +175,10 @@ def _export(chat: Conversation, argument: str) -> list[Event]:
         if fold(last) in FORMATS:
             word, form = " ".join(rest), fold(last)
     concepts = [_concept(chat, word)] if word.strip() else store.words.all(domain.name)
-    form = form or SUFFIXES.get(target.suffix.lower() if target else "", "asp")
+    form = form or SUFFIXES.get(target.suffix.lower() if target else "")
+    if target and form == "csv" and not target.exists():
+        write_rows(matching_lines(domain, concepts, target), target)
+        return [Note(f"Wrote {target}.")]
     text = export(concepts, form, lambda: domain, store.user)
     if target is None:
         return [Printed(tuple(text.splitlines()))]

@@ -15,7 +15,7 @@ from sessions.chat.lesson_log import undo_last_line
 from sessions.chat.sentences import as_description
 from sessions.language.utterances import Listener, Reading
 from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Exemplified, Rejected, Told
-from sessions.protocol.events import Asked, Event, Guess, Heard, Moved, Note, OnScreen, Prompt, Teaching
+from sessions.protocol.events import Asked, Event, Guess, Heard, Matched, Moved, Note, OnScreen, Prompt, Teaching
 
 WHICH_WORD = "Which word shall I learn?"
 
@@ -93,7 +93,9 @@ class Conversation:
         events: list[Event] = []
         with self.store.database.transaction():
             for act in _last_of_each_run(reading.acts):
-                events = [event for event in events if not isinstance(event, Asked | Prompt | OnScreen | Guess)]
+                events = [
+                    event for event in events if not isinstance(event, Asked | Prompt | OnScreen | Guess | Matched)
+                ]
                 events += self._take(active, act, said, heard)
                 said, heard = "", []
         return self._moving_on(events)

@@ -1,9 +1,11 @@
 """What a teacher can do, and what they can be asked."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from kb.core.errors import InputError
 from kb.core.records import GroundTerm, Line, Record
 from kb.core.scenes import Scene
+from kb.core.terms import checked, named, term
 from kb.rules.forms import Rule
 
 Answer = Literal["yes", "no", "dontKnow", "happyI", "happyC"]
@@ -88,3 +90,11 @@ class Described(Record, frozen=True):
 
 
 Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited | Described
+
+
+def places_from_json(where: Any) -> list[tuple[GroundTerm, ...]]:
+    """From [{"person": "ada", "day": 3}] to [(person(ada), day(3))]."""
+    try:
+        return [tuple(checked(term(key, named(str(value)))) for key, value in place.items()) for place in where]
+    except (TypeError, AttributeError, InputError) as error:
+        raise InputError('"where" is a list of objects, such as [{"person": "ada", "day": 3}].') from error

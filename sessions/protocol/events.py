@@ -73,6 +73,14 @@ class Guess(Record, frozen=True):
     confidence: float
 
 
+class Matched(Record, frozen=True):
+    """The rows of a table that the guess matches."""
+
+    count: int
+    total: int
+    rows: tuple[Scene, ...]  # the first few
+
+
 class Learned(Record, frozen=True):
     word: str
     text: str
@@ -96,6 +104,7 @@ Event = (
     | Shown
     | Moved
     | Guess
+    | Matched
     | Learned
     | Ended
 )

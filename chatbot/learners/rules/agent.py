@@ -10,6 +10,7 @@ from chatbot.learners.rules.grammar.catalogue import Catalogue, catalogue_for
 from chatbot.learners.rules.inquiry import Inquiry
 from chatbot.learners.rules.lesson import RuleLesson
 from chatbot.learners.rules.listening import Listening
+from chatbot.learners.rules.parts.columns import Columns
 from chatbot.learners.rules.parts.study import Parts
 from chatbot.learners.rules.pool import Pool
 from chatbot.learners.rules.settings import Settings
@@ -20,6 +21,7 @@ from kb.core.progress import Progress
 from kb.core.scenes import Scene
 from kb.core.terms import quoted
 from kb.rules.concepts import Concept
+from kb.rules.menus import Tabular
 from kb.rules.surveys import Surveyed
 from kb.rules.vocabulary import Vocabulary
 from kb.store.store import Store
@@ -64,6 +66,8 @@ class RuleAgent:
         study: Study
         if isinstance(domain, Surveyed):
             study = Parts(domain, settings, self.seed, may_probe=self._scenes is None)
+        elif isinstance(domain, Tabular):
+            study = Columns(domain, settings, self.seed, asker, self.strategy)
         else:
             study = self._whole_words(store, word, asker, progress)
         return RuleLesson(word, known, table, study, asker, settings, self.seed)

@@ -192,7 +192,7 @@ class RuleLesson:
         return self._study.favourite
 
     def leading(self) -> list[Event]:
-        return [self._study.leading()]
+        return self._study.leading()
 
     def _conclude(self, act: Act, stopped: bool) -> Turn:
         taught, events = self._study.verdict(self._word, self._known, stopped)

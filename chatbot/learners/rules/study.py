@@ -10,7 +10,7 @@ from chatbot.learners.rules.belief.evidence import Answer, Subject
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule
 from sessions.protocol.acts import Act, Described, Hinted, Proposed, Question, Rejected
-from sessions.protocol.events import Event, Guess
+from sessions.protocol.events import Event
 from sessions.protocol.lesson import Taught
 
 Statement = Described | Hinted | Proposed | Rejected
@@ -47,7 +47,7 @@ class Study(Protocol):
     @property
     def favourite(self) -> Rule | None: ...
 
-    def leading(self) -> Guess: ...
+    def leading(self) -> list[Event]: ...
 
     def verdict(self, word: str, known: Concept | None, stopped: bool) -> tuple[Taught, list[Event]]: ...
 

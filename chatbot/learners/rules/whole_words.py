@@ -89,9 +89,9 @@ class WholeWords:
     def favourite(self) -> Rule | None:
         return self._inquiry.rivals.favourite
 
-    def leading(self) -> Guess:
+    def leading(self) -> list[Event]:
         rivals = self._inquiry.rivals
-        return Guess(rivals.rule().english() if rivals else "", rivals.confidence)
+        return [Guess(rivals.rule().english() if rivals else "", rivals.confidence)]
 
     def verdict(self, word: str, known: Concept | None, stopped: bool) -> tuple[Taught, list[Event]]:
         return verdict(word, known, self._inquiry, stopped)

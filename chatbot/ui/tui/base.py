@@ -11,11 +11,12 @@ from textual.message import Message
 from textual.widgets import Static
 
 from chatbot.ui.tui.dialogue import Dialogue
+from chatbot.ui.tui.matches import Matches
 from chatbot.ui.tui.scene_view import SceneView
 from kb.core.errors import CancelledError, IrrlError
 from kb.core.pictures import as_text, width_of
 from kb.world.domain import Domain
-from sessions.protocol.events import Asked, Ended, Event, Guess, Learned, Moved, OnScreen, Said, Shown
+from sessions.protocol.events import Asked, Ended, Event, Guess, Learned, Matched, Moved, OnScreen, Said, Shown
 
 _GAUGE = 10
 
@@ -49,11 +50,13 @@ class StageApp(App[None]):
         self.view, self.dialogue = SceneView(domain), Dialogue(domain)
         self.stage = ScrollableContainer(self.view, id="stage", can_focus=False)
         self.stage.border_title = "Scene"
+        self.matches = Matches(domain)
         self._guess_text, self._exhibiting = "", False
 
     def compose(self) -> ComposeResult:
         yield self.heading
         yield Horizontal(self.stage, self.dialogue, id="panels")
+        yield self.matches
         yield self.guess
 
     def run_to_end(self) -> None:
@@ -112,5 +115,7 @@ class StageApp(App[None]):
             self.set_guess(
                 f"{'Guess' if isinstance(event, Guess) else 'Meaning'} {gauge(event.confidence)}  {event.text}"
             )
+        elif isinstance(event, Matched):
+            self.matches.show(event)
         elif isinstance(event, Ended):
             self.exit()

@@ -1,7 +1,6 @@
-"""A study of the parts of a long "and". A yes to a scene speaks for them all, and a no for at least one."""
+"""A long "and" of bounds, which many examples suggest."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,20 +12,17 @@ from chatbot.learners.rules.belief.conflicts import standing
 from chatbot.learners.rules.belief.evidence import Answer, Subject
 from chatbot.learners.rules.parts.asking import best_question, summed_up
 from chatbot.learners.rules.parts.belief import Doubt, PartBelief, Verdicts
+from chatbot.learners.rules.parts.conjunction import Conjunction
 from chatbot.learners.rules.settings import Settings
-from chatbot.learners.rules.study import Statement
 from kb.core.scenes import Scene
 from kb.core.text import counted
-from kb.rules.concepts import MOST_IN_A_SENTENCE, Concept
-from kb.rules.forms import Rule, joined, numbered, parts_of
-from kb.rules.judge import Judge
+from kb.rules.concepts import Concept
+from kb.rules.forms import Rule, joined, parts_of
 from kb.rules.reasons import explanation
 from kb.rules.surveys import Claim, Survey, Surveyed
 from sessions.language.rosters import RosterReader
-from sessions.language.statements import asks_again
-from sessions.protocol.acts import Act, Described, Proposed, Question, Rejected, Revisited
-from sessions.protocol.events import Event, Guess, Learned, Note, Shown
-from sessions.protocol.lesson import Taught
+from sessions.protocol.acts import Described, Question
+from sessions.protocol.events import Event, Guess, Note, Shown
 
 
 @dataclass(frozen=True)
@@ -37,15 +33,10 @@ class _Thought:
     confidence: float
 
 
-class Parts:
+class Parts(Conjunction):
     def __init__(self, domain: Surveyed, settings: Settings, seed: int, may_probe: bool) -> None:
-        self._domain, self._settings, self._seed, self._may_probe = domain, settings, seed, may_probe
-        self.answers: list[Answer] = []
-        self.asked = Counter[Subject]()
-        self._described: list[Described] = []
-        self._asserted: list[Rule] = []
-        self._dropped: list[Rule] = []
-        self._rejections = 0
+        super().__init__(domain, settings)
+        self._domain, self._seed, self._may_probe = domain, seed, may_probe
         self._seen_before: set[Scene] | None = None  # if the word is being taught again
         self._surveyed: tuple[object, Survey] | None = None
         self._believed: tuple[object, PartBelief] | None = None
@@ -62,35 +53,14 @@ class Parts:
         for scene in known.instances:
             self.hear(Answer(scene, True, chosen=True, origin="an example that you gave before"))
 
-    def hear(self, answer: Answer) -> None:
-        self.answers.append(answer)
-        self.asked[answer.subject] += 1
+    def _changed(self) -> None:
         self._thought = None
 
-    def withdraw(self, subject: Subject) -> None:
-        self.answers[:] = [answer for answer in self.answers if answer.subject != subject]
-        self._thought = None
+    def _parts(self) -> list[Rule]:
+        return self._think().rules
 
-    def heed(self, statement: Statement) -> None:
-        self._thought = None
-        if isinstance(statement, Described):
-            self._described.append(statement)
-        elif isinstance(statement, Rejected):
-            self._rejections += 1
-        elif isinstance(statement, Proposed):
-            new, old = (
-                parts_of(statement.rule, "and"),
-                parts_of(statement.instead_of, "and") if statement.instead_of else [],
-            )
-            self._dropped = [rule for rule in (*self._dropped, *old) if rule not in new]
-            self._asserted = [rule for rule in dict.fromkeys([*self._asserted, *new]) if rule not in self._dropped]
-
-    def _scenes(self, yes: bool) -> list[Answer]:
-        return [each for each in standing(self.answers) if each.yes == yes and isinstance(each.subject, Scene)]
-
-    def _examples(self, chosen_only: bool = False) -> list[Scene]:
-        accepted = (each.subject for each in self._scenes(True) if each.chosen or not chosen_only)
-        return [scene for scene in accepted if isinstance(scene, Scene)]
+    def _confidence(self) -> float:
+        return self._think().confidence
 
     def _belief(self) -> PartBelief:
         own = tuple(self._examples(chosen_only=True))
@@ -180,9 +150,6 @@ class Parts:
         scene = survey.probe(thought.kept, doubted, rng)
         return None if scene in self.asked else scene
 
-    def _holds(self, rule: Rule, scene: Scene) -> bool:
-        return bool(rule.holds(Judge.of(self._domain, [scene], rule))[0])
-
     def worded(self, subject: Subject) -> tuple[Question, list[Event]]:
         if isinstance(subject, Scene):
             return Question("instance", "Is this one? If not, say where it goes wrong.", subject), []
@@ -195,11 +162,7 @@ class Parts:
                 )
         return Question("applies", subject.question(), rule=subject), slips[:2]
 
-    def acknowledgement(self, act: Act) -> list[Event]:
-        if isinstance(act, Proposed):
-            return [Note("I have changed the rules as you say.")]
-        if not isinstance(act, Described):
-            return remarks.acknowledgement(act)
+    def _readings(self, act: Described) -> list[Event]:
         return [
             remarks.read_as(joined(each.rules, "and").english(), "meaning", each.unplaced, checking=False)
             if each.rules
@@ -210,48 +173,19 @@ class Parts:
     def out_of_patience(self, asked: int) -> bool:
         return asked >= self._settings.parts.patience
 
-    def contradicted_by(self, answer: Answer, earlier: Sequence[Answer]) -> list[Answer]:
-        """An old example that breaks a rule has been shown as a slip already."""
-
-        def clashes(demand: Answer, other: Answer) -> bool:
-            if isinstance(demand.subject, Scene) or not isinstance(other.subject, Scene):
-                return False
-            return demand.yes and other.yes and not other.chosen and not self._holds(demand.subject, other.subject)
-
-        return [other for other in standing(earlier) if clashes(answer, other) or clashes(other, answer)]
-
     def doubted(self, is_over: bool) -> list[Answer]:
         return []
 
-    @property
-    def favourite(self) -> Rule | None:
-        rules = self._think().rules
-        return joined(rules, "and") if rules else None
+    def leading(self) -> list[Event]:
+        return [Guess(self._progress(), self._confidence())]
 
-    def leading(self) -> Guess:
-        thought = self._think()
-        return Guess(f"{counted(len(thought.rules), 'rule')} so far; /rules lists them", thought.confidence)
+    def _progress(self) -> str:
+        return f"{counted(len(self._parts()), 'rule')} so far; /rules lists them"
 
-    def verdict(self, word: str, known: Concept | None, stopped: bool) -> tuple[Taught, list[Event]]:
-        thought, rule, examples = self._think(), self.favourite, tuple(self._examples(chosen_only=True))
-        confidence = round(min(thought.confidence, self._settings.most_sure), 3)
-        if rule is None:
-            text = f"I found no rule, so I keep only the {counted(len(examples), 'example')}"
-            return Taught(examples, None, 0.0, known is None), [Learned(word, text, 0.0)]
-        events: list[Event] = [Learned(word, rule.english(), confidence)]
-        if len(thought.rules) > MOST_IN_A_SENTENCE:
-            text = f"all of these {len(thought.rules)} rules hold"
-            events = [*map(Note, numbered(thought.rules)), Learned(word, text, confidence)]
-        if self._belief().unexplained > self._settings.trusted:
-            events.append(Note("You refused a scene for a reason that I have no rule for, so one is missing."))
-        same = known is not None and known.rule is not None and set(parts_of(known.rule, "and")) == set(thought.rules)
-        return Taught(examples, rule, confidence, True, same), events
-
-    def adopted(self, rule: Rule) -> dict[str, str]:
-        return {}
-
-    def understand(self, text: str, conclusion: Rule | None) -> Act | None:
-        return Revisited() if asks_again(text) else None
+    def _misgivings(self) -> list[Event]:
+        if self._belief().unexplained <= self._settings.trusted:
+            return []
+        return [Note("You refused a scene for a reason that I have no rule for, so one is missing.")]
 
     def makes_sense_of(self, text: str) -> bool:
         return any(each.rules for each in self._reader.read(text))
@@ -280,7 +214,7 @@ class Parts:
         thought, survey = self._think(), self._belief().survey
         rules = ((each.chance, survey.rule([each.claim])) for each in thought.doubts[: self._settings.guesses])
         return [
-            self.leading().text,
+            self._progress(),
             *(f"{chance:.0%}: {rule.english()}, or the like" for chance, rule in rules if rule),
         ]
 

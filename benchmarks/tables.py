@@ -1,0 +1,148 @@
+"""Tables: python -m benchmarks.tables [learning] [scale] [--show].
+
+A filter is learned at an F-score of 0.95 on 20,000 rows, of which the agent is given half.
+"""
+
+import json
+import random
+import re
+import sqlite3
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+from benchmarks.meanings.orders import FILTERS, ORDERS
+from chatbot.learners.rules.agent import RuleAgent
+from chatbot.simulation.lessons import teach
+from chatbot.wiring import open_session
+from kb.domains.setup import Setup
+from kb.domains.vetting import open_domain
+from kb.rules.filters import sql_of
+from kb.store.database import Database
+from kb.store.store import Store
+from sessions.protocol.acts import Exemplified, Told, places_from_json
+from tests.processes import JsonChat
+
+ROWS = 20_000
+
+
+def written(path, rows):
+    duckdb.execute(f"COPY ({ORDERS.format(rows=rows)}) TO '{path}'")
+    return path
+
+
+class Teacher:
+    """Runs its filter in SQLite. The columns are nearly independent, so the rows that fit show what must hold."""
+
+    def __init__(self, pointing=True):
+        as_text = "ordered::VARCHAR AS ordered, shipped::VARCHAR AS shipped"
+        found = duckdb.execute(f"SELECT * REPLACE ({as_text}) FROM ({ORDERS.format(rows=ROWS)})")
+        self.columns, self.pointing = [each[0] for each in found.description], pointing
+        self.db, self.rng, self.parts = sqlite3.connect(":memory:"), random.Random(0), []
+        self.db.execute(f"CREATE TABLE orders ({', '.join(self.columns)})")
+        self.db.executemany(f"INSERT INTO orders VALUES ({', '.join('?' * len(self.columns))})", found.fetchall())
+
+    @property
+    def where(self):
+        return " AND ".join(f"({part})" for part in self.parts)
+
+    def example(self):
+        rows = self.db.execute(f"SELECT * FROM orders WHERE rowid <= {ROWS // 2} AND {self.where}").fetchall()
+        return dict(zip(self.columns, self.rng.choice(rows), strict=True))
+
+    def answer(self, sql, row):
+        if sql:
+            breach = self.db.execute(f"SELECT 1 FROM orders WHERE {self.where} AND ({sql}) IS NOT TRUE").fetchone()
+            return {"tell": "no" if breach else "yes"}
+        shown = f"(SELECT {', '.join(f':{name} AS {name}' for name in self.columns)})"
+        broken = [
+            part for part in self.parts if not self.db.execute(f"SELECT 1 FROM {shown} WHERE {part}", row).fetchone()
+        ]
+        named = re.findall(r"\w+", self.rng.choice(broken)) if broken and self.pointing else []
+        return {
+            "tell": "no" if broken else "yes",
+            "where": [{"column": each} for each in self.columns if each in named],
+        }
+
+    def f_score(self, sql):
+        found, wanted = (set(self.db.execute(f"SELECT rowid FROM orders WHERE {each}")) for each in (sql, self.where))
+        return 2 * len(found & wanted) / (len(found) + len(wanted))
+
+
+def lesson(setup, table, teacher, sentence, strategy, seed):
+    session = open_session(Store(Database(None)), table, setup, RuleAgent(table, seed, strategy=strategy), seed)
+    if sentence:
+        session.describe(sentence)
+    else:
+        session.opening.append(Exemplified((table.scene_from_json(teacher.example()),)))
+
+    def answer(question):
+        reply = teacher.answer(
+            question.rule and sql_of(question.rule), question.scene and table.scene_to_json(question.scene)
+        )
+        return Told(reply["tell"], tuple(places_from_json(reply.get("where", []))))
+
+    concept, questions = teach(session, "wug", answer)
+    learned = bool(concept.rule) and teacher.f_score(sql_of(concept.rule)) >= 0.95
+    if "--show" in sys.argv:
+        print(f"  {'' if learned else 'MISSED '}{questions} {concept.confidence} {teacher.where} -> {concept.text}")
+    return learned, questions, concept.confidence or 0
+
+
+def learning(folder):
+    setup = Setup(table=written(folder / "orders.csv", ROWS // 2))
+    table, teacher = open_domain(setup), Teacher()
+    for name, saying, teacher.pointing, strategy in (
+        ("one row", False, True, "learned"),
+        ("a sentence", True, True, "learned"),
+        ("one row, and no pointing", False, False, "learned"),
+        ("one row, random rows", False, True, "random"),
+        ("a sentence, random rows", True, True, "random"),
+    ):
+        found = []
+        for seed, (teacher.parts, sentence) in enumerate(FILTERS):
+            found.append(lesson(setup, table, teacher, sentence if saying else None, strategy, seed))
+        print(
+            f"{name}: {sum(learned for learned, _, _ in found)} of {len(found)} learned, "
+            f"median {statistics.median(questions for _, questions, _ in found)} questions, "
+            f"{sum(not learned and sure >= 0.9 for learned, _, sure in found)} sure but wrong",
+            flush=True,
+        )
+
+
+def scale(folder):
+    teacher = Teacher()
+    for name, rows in (("orders.csv", 10**6), ("orders.parquet", 10**6), ("orders.parquet", 10**7)):
+        path, firsts, waits, memory = written(folder / name, rows), [], [], 0
+        for at, (teacher.parts, _) in enumerate(FILTERS[1::4]):
+            example = teacher.example()
+            (folder / "one.csv").write_text(
+                f"{','.join(example)}\n{','.join(str(each or 0) for each in example.values())}"
+            )
+            began, own = time.perf_counter(), []
+            with JsonChat(
+                folder / "kb.db", "--table", path, "--examples", folder / "one.csv", "--word", f"{name}{rows}{at}"
+            ) as chat:
+                while "ask" in (asked := chat.next_question()):
+                    own.append(time.perf_counter() - began)
+                    reply, began = teacher.answer(asked.get("sql"), asked.get("scene")), time.perf_counter()
+                    print(json.dumps(reply), file=chat.process.stdin, flush=True)
+                status = Path(f"/proc/{chat.process.pid}/status").read_text()
+            firsts, waits = [*firsts, own[0]], waits + own[1:]
+            memory = max(memory, int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+        print(
+            f"{rows:,} rows from {name}: first question in {statistics.median(firsts):.1f} s, "
+            f"p95 wait {1000 * np.percentile(waits, 95):.0f} ms over {len(waits)}, {memory:.0f} MB",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    for part in [each for each in (learning, scale) if each.__name__ in sys.argv] or (learning, scale):
+        with tempfile.TemporaryDirectory() as scratch:
+            part(Path(scratch))

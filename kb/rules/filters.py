@@ -1,0 +1,40 @@
+"""Conditions joined by "and" and "or", on rows and as SQL."""
+
+from typing import TYPE_CHECKING
+
+from kb.core.errors import InputError
+from kb.rules.features import Bools
+from kb.rules.forms import Join, Rule
+from kb.rules.tables.forms import ColumnForm
+from kb.rules.tables.rows import Rows
+
+if TYPE_CHECKING:
+    from sqlglot.expressions import Condition
+
+    from kb.rules.tables.sql import SqlWriter
+
+_NOT_A_FILTER = "That word has no rule about a table's columns. Teach it with --table."
+
+
+def passing(rule: Rule, rows: Rows) -> Bools:
+    if isinstance(rule, Join):
+        left, right = passing(rule.left, rows), passing(rule.right, rows)
+        return left & right if rule.op == "and" else left | right
+    if not isinstance(rule, ColumnForm):
+        raise InputError(_NOT_A_FILTER)
+    return rule.passes(rows)
+
+
+def condition(rule: Rule, writer: "SqlWriter") -> "Condition":
+    if isinstance(rule, Join):
+        return writer.joined([condition(part, writer) for part in rule.parts()], rule.op)
+    if not isinstance(rule, ColumnForm):
+        raise InputError(_NOT_A_FILTER)
+    return rule.sql(writer)
+
+
+def sql_of(rule: Rule) -> str:
+    """A condition that SQLite and DuckDB both run."""
+    from kb.rules.tables.sql import SqlWriter  # sqlglot is slow to load
+
+    return condition(rule, SqlWriter()).sql("sqlite")

@@ -1,0 +1,192 @@
+"""Conditions on a row. As in SQL, a missing value fails every one of them except `Missing`, negated or not."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from kb.core.errors import InputError
+from kb.core.records import pieces
+from kb.core.text import listed, tidy
+from kb.rules.asp import Writer
+from kb.rules.clauses import RuleForm
+from kb.rules.features import Bools
+from kb.rules.judge import OPS, Judge
+from kb.rules.tables.rows import MISSING, Column, Rows, Value, as_number, row_of, shortened
+
+if TYPE_CHECKING:
+    from sqlglot.expressions import Condition
+
+    from kb.rules.tables.sql import SqlWriter
+
+_LONGEST_VALUE = 50
+
+
+def said(value: Value, column: Column) -> str:
+    if column.kind == "text":
+        return f'"{shortened(tidy(str(value)), _LONGEST_VALUE)}"'
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def in_order(*values: Value) -> tuple[Value, ...]:
+    return tuple(sorted(set(values), key=lambda value: (isinstance(value, str), value)))
+
+
+def columns_in(rule: object) -> list[Column]:
+    return list({piece.key: piece for piece in pieces(rule) if isinstance(piece, Column)}.values())
+
+
+class ColumnForm(RuleForm, frozen=True):
+    column: Column
+
+    def passes(self, rows: Rows) -> Bools:
+        raise NotImplementedError
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        raise NotImplementedError
+
+    def _phrases(self) -> tuple[str, str]:
+        """What follows the column's name: in a statement, and after "must"."""
+        raise NotImplementedError
+
+    def holds(self, judge: Judge) -> Bools:
+        return self.passes(Rows.of(list(map(row_of, judge.table.scenes))))
+
+    def asp(self, writer: Writer) -> list[str]:
+        raise InputError("A table's word has no ASP. Export it with --format sql.")
+
+    def english(self) -> str:
+        return f"{self.column.label} {self._phrases()[0]}"
+
+    def question(self) -> str:
+        return f"Must {self.column.label} {self._phrases()[1]}?"
+
+    def detail(self, judge: Judge, scene: int) -> str:
+        row = row_of(judge.table.scenes[scene])
+        values = [said(row[each.key], each) if each.key in row else "empty" for each in columns_in(self)]
+        return f"it is {values[0]}" if len(values) == 1 else f"they are {listed(values)}"
+
+
+def _being(phrase: str) -> tuple[str, str]:
+    return f"is {phrase}", f"be {phrase}"
+
+
+class Within(ColumnForm, frozen=True):
+    """A number or a date is in a range, or if negated, outside it. A date is ISO text, and stands for its whole day."""
+
+    low: Value | None = None
+    high: Value | None = None
+    above: bool = False  # whether `low` itself is left out
+    below: bool = False
+    negated: bool = False
+
+    def passes(self, rows: Rows) -> Bools:
+        numbers = rows[self.column].numbers
+        inside = filled = ~np.isnan(numbers)
+        if self.low is not None:
+            inside = inside & OPS[">" if self.above else ">="](numbers, as_number(self.low))
+        if self.high is not None:
+            inside = inside & OPS["<" if self.below else "<="](numbers, as_number(self.high))
+        return np.asarray(filled & ~inside if self.negated else inside)
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        inside = writer.within(self.column, self.low, self.high, self.above, self.below)
+        return inside.not_() if self.negated else inside
+
+    def _phrases(self) -> tuple[str, str]:
+        dated = self.column.kind == "date"
+        floors = ("on or after", "after") if dated else ("at least", "over")
+        ceilings = ("on or before", "before") if dated else ("at most", "under")
+        ends = ((floors[self.above], self.low), (ceilings[self.below], self.high))
+        bounds = [(words, said(value, self.column)) for words, value in ends if value is not None]
+        phrase = " and ".join(f"{words} {value}" for words, value in bounds) or "filled in"
+        if len(bounds) == 2 and not (self.above or self.below):
+            phrase = bounds[0][1] if self.low == self.high else f"between {bounds[0][1]} and {bounds[1][1]}"
+        return _being(f"anything but {phrase}" if self.negated else phrase)
+
+
+class Among(ColumnForm, frozen=True):
+    values: Annotated[tuple[Value, ...], Meta(min_length=1)]
+    negated: bool = False
+
+    def passes(self, rows: Rows) -> Bools:
+        cells = rows[self.column]
+        marks = np.full(len(cells.values), self.negated)
+        marks[[cells.places[value] for value in self.values if value in cells.places]] = not self.negated
+        marks[MISSING] = False
+        return marks[cells.codes]
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        return writer.among(self.column, self.values, self.negated)
+
+    def _options(self) -> str:
+        return listed([said(value, self.column) for value in self.values], "or")
+
+    def _phrases(self) -> tuple[str, str]:
+        return _being(f"other than {self._options()}" if self.negated else self._options())
+
+
+class Contains(ColumnForm, frozen=True):
+    """Letter case counts only if the text has accents, on which SQL engines disagree."""
+
+    text: Annotated[str, Meta(min_length=1)]
+    at_start: bool = False
+    negated: bool = False
+
+    @property
+    def ignores_case(self) -> bool:
+        return re.fullmatch("[A-Za-z0-9 .,&'/-]+", self.text) is not None
+
+    def passes(self, rows: Rows) -> Bools:
+        cells = rows[self.column]
+        needle = self.text.lower() if self.ignores_case else self.text
+        texts = (str(value).lower() if self.ignores_case else str(value) for value in cells.values[1:])
+        found = (text.startswith(needle) if self.at_start else needle in text for text in texts)
+        return np.array([False, *(each != self.negated for each in found)])[cells.codes]
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        found = writer.contains(self.column, self.text, self.at_start, self.ignores_case)
+        return found.not_() if self.negated else found
+
+    def _phrases(self) -> tuple[str, str]:
+        text = said(self.text, self.column)
+        if self.negated:
+            return _being(f"text that does not start with {text}" if self.at_start else f"text without {text}")
+        return (
+            (f"starts with {text}", f"start with {text}") if self.at_start else (f"contains {text}", f"contain {text}")
+        )
+
+
+class Missing(ColumnForm, frozen=True):
+    negated: bool = False
+
+    def passes(self, rows: Rows) -> Bools:
+        return np.asarray((rows[self.column].codes == MISSING) != self.negated)
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        return writer.missing(self.column, self.negated)
+
+    def _phrases(self) -> tuple[str, str]:
+        return _being("filled in" if self.negated else "empty")
+
+
+class TwoColumns(ColumnForm, frozen=True):
+    op: Literal["=", "!=", ">", ">="]
+    other: Column
+
+    def passes(self, rows: Rows) -> Bools:
+        left, right = rows[self.column], rows[self.other]
+        filled = (left.codes != MISSING) & (right.codes != MISSING)
+        if self.column.kind != "text":
+            return np.asarray(filled & OPS[self.op](left.numbers, right.numbers))
+        as_right = np.array([right.places.get(value, -1) for value in left.values])
+        return np.asarray(filled & OPS[self.op](as_right[left.codes], right.codes))
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        return writer.compared(self.column, self.op, self.other)
+
+    def _phrases(self) -> tuple[str, str]:
+        order = ("after", "on or after") if self.column.kind == "date" else ("more than", "at least")
+        words = {"=": "the same as", "!=": "different from", ">": order[0], ">=": order[1]}
+        return _being(f"{words[self.op]} {self.other.label}")

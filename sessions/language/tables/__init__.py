@@ -1,0 +1,1 @@
+"""Reading what someone wants of a table's rows."""

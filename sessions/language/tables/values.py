@@ -1,0 +1,131 @@
+"""The values, pieces of text, flags and comparisons that a sentence may ask for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+
+from kb.domains.table import language
+from kb.rules.forms import Rule
+from kb.rules.menus import Tabular
+from kb.rules.tables.forms import Among, Contains, Missing, TwoColumns
+from kb.rules.tables.rows import Column, Value
+from sessions.language.sentences.tokens import stem
+from sessions.language.tables.amounts import bound_before
+from sessions.language.tables.mentions import Mention, by_name, is_negated
+from sessions.language.tables.words import IDLE, Names, Word, pieces_of
+
+_LONGEST_VALUE = 6  # words
+_SHORT = 3  # letters, up to which a word is only taken for a code if it is typed as one
+_REACH = 4  # words, within which a name or a cue goes with something
+_NAMED = 0.55  # the fit from which a column counts as named
+_COMMONNESS = 0.4  # a value that two columns have goes to each by this power of its count
+_NO_VALUE, _NAME_OR_VALUE = 0.1, 30  # the weight of a word's not being a value; and if it is a column's name too
+
+
+def _flag(values: Sequence[Value | None], wanted: Collection[Value]) -> Value | None:
+    return next((each for each in values if (each.lower() if isinstance(each, str) else each) in wanted), None)
+
+
+class Values:
+    def __init__(self, table: Tabular, text: str, words: Sequence[Word], names: Names) -> None:
+        self._table, self._text, self._words, self._names = table, text, words, names
+
+    def _phrases(self) -> Iterator[tuple[int, int, list[str]]]:
+        """Each stretch of words that could be a value, the longest first, as typed and in the singular."""
+        for length, start in product(range(_LONGEST_VALUE, 0, -1), range(len(self._words))):
+            own = self._words[start : start + length]
+            if len(own) < length or self._is_searched_for(start):
+                continue
+            typed = own[0].typed if length == 1 else self._text[own[0].start : own[-1].end]
+            is_a_code = own[0].quoted or (typed.isupper() and (len(typed) > 1 or (start > 0 and typed != "I")))
+            telling = any(
+                re.search(r"[^\W\d]", word.text) and word.text not in IDLE | language.NEGATIONS for word in own
+            )
+            if (is_a_code or (telling and len(typed) > 1)) and stem(typed.lower()) != stem(self._table.title):
+                yield start, start + length, [typed.lower(), re.sub("((?<=[sxh])e)?s$", "", typed.lower())]
+
+    def whole(self) -> Iterator[Mention]:
+        phrases, names = list(self._phrases()), self._names
+        known = defaultdict(list)
+        for column, value, count in self._table.values_named(sorted({each for *_, texts in phrases for each in texts})):
+            known[value.lower()].append((column, value, count))
+        naming = {at for column in self._table.columns for at in names.places(column, 1)}
+        for start, end, texts in phrases:
+            weights, word = [], self._words[start]
+            for column, value, count in next((known[text] for text in texts if text in known), []):
+                fit = 0 if start in naming else names.fit(column, start)
+                # Any short word is some code in a column that has very many.
+                stray = value.isupper() and word.typed.islower() and len(value) <= _SHORT and fit < _NAMED
+                weight = count**_COMMONNESS * by_name(fit) / (len(self._table.sample[column].values) if stray else 1)
+                weights.append((Among(column, (value,), is_negated(self._words, start)), weight))
+            yield Mention.of(start, end, weights, _NAME_OR_VALUE if naming >= {*range(start, end)} else _NO_VALUE)
+
+    def _cues(self, at: int) -> set[str]:
+        before = self._words[max(at - _REACH + 1, 0) : at]
+        return {stem(word.text) for word in before if word.clause == self._words[at].clause}
+
+    def _is_searched_for(self, at: int) -> bool:
+        word = self._words[at]
+        marked = word.quoted or word.typed[0].isupper() or word.text not in IDLE
+        return marked and not self._cues(at).isdisjoint(language.CONTAINING | language.STARTING)
+
+    def pieces(self) -> Iterator[Mention]:
+        """Text within values: in quotes, after a word such as "containing", or a name that is in no other use."""
+        naming = {at for column in self._table.columns for at in self._names.places(column)}
+        for at, word in enumerate(self._words):
+            asked_for = word.quoted or (self._is_searched_for(at) and at not in naming)
+            if not (asked_for or (at and word.typed.istitle() and len(word.text) > _SHORT and at not in naming)):
+                continue
+            at_start, negated = not self._cues(at).isdisjoint(language.STARTING), is_negated(self._words, at)
+            weights = []
+            for column in (each for each in self._table.columns if each.kind == "text"):
+                if count := int(Contains(column, word.typed, at_start).passes(self._table.sample).sum()):
+                    weight = count**_COMMONNESS * by_name(self._names.fit(column, at))
+                    weights.append((Contains(column, word.typed, at_start, negated), weight))
+            yield Mention.of(at, at + 1, weights, _NO_VALUE if asked_for else 1)
+
+    def comparisons(self) -> Iterator[Mention]:
+        """As in "the price is more than the budget"."""
+        words, columns = self._words, self._table.columns
+        for at in range(2, len(words)):
+            op, start = bound_before(words, at)
+            if not op or not start or words[start].text in ("from", "by", "within", "since"):
+                continue
+            before, after = (
+                Names(columns, words[max(start - _REACH, 0) : start]),
+                Names(columns, words[at : at + _REACH]),
+            )
+            weights: list[tuple[Rule, float]] = []
+            for one, other in product(
+                *([each for each in columns if side.fit(each) > _NAMED] for side in (before, after))
+            ):
+                if one != other and one.kind == other.kind and (op == "=" or one.kind != "text"):
+                    left, right = (other, one) if op.startswith("<") else (one, other)
+                    rule = TwoColumns(left, "=" if op == "=" else ">" if len(op) == 1 else ">=", right)
+                    weights.append((rule, by_name(before.fit(one) + after.fit(other))))
+            yield Mention.of(start, at, weights, by_name(1))
+
+    def flags(self, used: Collection[Column]) -> Iterator[Mention]:
+        """A column of yes and no is asked for by its name, and a gap by a word such as "missing"."""
+        names, words = self._names, self._words
+        for column in sorted(self._table.columns, key=lambda each: -names.fit(each)):
+            places, cells = names.places(column, 1), self._table.sample[column]
+            if column in used or not places or names.fit(column) < _NAMED:
+                continue
+            start, end, values = min(places), max(places) + 1, cells.values[1:]
+            gaps = [
+                at
+                for at, word in enumerate(words)
+                if word.text in language.EMPTY and start - _REACH < at < end + _REACH
+            ]
+            yes, no = _flag(values, language.YES), _flag(values, language.NO)
+            if gaps:
+                missing = Missing(column, is_negated(words, gaps[0]))
+                yield Mention.of(min(start, gaps[0]), max(end, gaps[0] + 1), [(missing, 1)], _NO_VALUE)
+            elif yes is not None and no is not None and len(values) == 2 and end - start <= len(pieces_of(column)):
+                yield Mention.of(
+                    start, end, [(Among(column, (no if is_negated(words, start) else yes,)), 1)], _NO_VALUE
+                )
+            elif start and words[start - 1].text in ("no", "without") and not cells.codes.all():
+                yield Mention.of(start - 1, end, [(Missing(column), 1)], _NO_VALUE)
