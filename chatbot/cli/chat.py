@@ -39,6 +39,7 @@ class Choices:
     scenes: Path | None
     examples: tuple[Path, ...]
     means: str | None
+    alone: bool
     seed: int | None
     plain: bool
     describe: bool
@@ -63,11 +64,11 @@ class Choices:
         for name in ("scenes", "examples", "means"):
             if getattr(self, name) and self.learner not in (None, "rules"):
                 raise click.UsageError(f"--{name} needs --learner rules.")
-        if self.watch and not _at_terminal():
+        if self.watch and not at_terminal():
             raise click.UsageError("--watch needs a terminal.")
 
 
-def _at_terminal() -> bool:
+def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
@@ -117,6 +118,7 @@ def run(common: Common, choices: Choices) -> None:
     examples = [read_examples(domain, path) for path in choices.examples]
     agent = agent_for(choices.learner or "rules", domain, seed, scenes)
     session = open_session(common.store(create=True), domain, setup, agent, seed, scenes, meter)
+    session.alone = choices.alone
     session.opening += examples
     session.remarks += map(Note, notes)
     if choices.means is not None:
@@ -125,7 +127,7 @@ def run(common: Common, choices: Choices) -> None:
         from chatbot.ui.json_lines import run_json
 
         run_json(session, session.start(word, common.sense), meter)
-    elif _at_terminal() and not (choices.plain or choices.describe):
+    elif at_terminal() and not (choices.plain or choices.describe):
         from chatbot.ui.tui.chat import ChatApp
 
         ChatApp(session, word, common.sense).run_to_end()
@@ -133,7 +135,7 @@ def run(common: Common, choices: Choices) -> None:
         from chatbot.ui.lines import piped_lines, run_lines
         from chatbot.ui.prompting import prompted_lines
 
-        lines = prompted_lines(session) if _at_terminal() else piped_lines()
+        lines = prompted_lines(session) if at_terminal() else piped_lines()
         run_lines(session, session.start(word, common.sense), lines, meter, choices.describe)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from chatbot.cli import domains, paper, scenes, words
+from chatbot.cli import domains, paper, scenes, team, words
 from chatbot.cli.options import FILE, Common, common_options
 from kb.core.errors import IrrlError
 
@@ -26,6 +26,7 @@ OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 @click.option("--scenes", type=FILE, metavar="FILE", help="Show only these scenes.")
 @click.option("--examples", type=FILE, multiple=True, metavar="FILE", help="Scenes that fit the word. Can be repeated.")
 @click.option("--means", metavar="TEXT", help="What the word means, in your own words. It is taken as a hint.")
+@click.option("--alone", is_flag=True, help="Do not start from what others mean by the word.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Makes the run repeatable.")
 @click.option("--plain", is_flag=True, help="Chat line by line.")
 @click.option("--describe", is_flag=True, help="Like --plain, with scenes in sentences for screen readers.")
@@ -58,6 +59,7 @@ def cli(common: Common, **given: Any) -> None:
 for _command in (
     *(words.list_words, words.show, words.rename, words.forget, words.export, words.import_words, words.backup),
     *(words.history, words.replay, scenes.check, scenes.build, paper.paper, domains.domain),
+    *(team.compare, team.agree, team.tree),
 ):
     cli.add_command(_command)
 

@@ -73,6 +73,11 @@ class Common:
             raise InputError(f'"{concept.word}" is a word in {" and ".join(domains)}. Choose one with --domain.')
         return concept
 
+    def look_up(self, word: str) -> tuple[Store, Concept]:
+        """For reading only, as the word may be someone else's."""
+        owner, concept = self.store().look_up(word, self.domain_name, self.sense)
+        return owner, self.concept(owner, concept.word)
+
     def setup_for(self, store: Store, concepts: list[Concept]) -> Setup:
         """The files that the words were taught with, unless others are given."""
         origins = [store.words.origin(concept) for concept in concepts[-200:]]

@@ -25,8 +25,7 @@ def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> Non
     from kb.rules.building import classify, explain
     from kb.rules.tables.forms import columns_in
 
-    store = common.store()
-    concept = common.concept(store, word)
+    store, concept = common.look_up(word)
     if columns_in(concept.rule):
         _check_rows(concept, scenes, why)
         return
@@ -97,8 +96,7 @@ def _build_sheet(common: Common, word: str, start: Path | None, keep: Path | Non
     from kb.files.sheets import check_target
 
     check_target(out)
-    store, meter = common.store(), Meter()
-    concept = common.concept(store, word)
+    (store, concept), meter = common.look_up(word), Meter()
     domain = common.domain_for(store, [concept], filter(None, (start, keep)))
     try:
         made = make_sheet(domain, concept, start, keep, out, seconds, meter)
@@ -122,8 +120,7 @@ def _build_moves(common: Common, word: str | None, start: Path, goal: Path | Non
 
     if (word is None) == (goal is None):
         raise click.UsageError("Give either a word or --to.")
-    store = common.store() if word is not None else None
-    concept = common.concept(store, word) if store and word is not None else None
+    store, concept = (None, None) if word is None else common.look_up(word)
     domain = common.domain_for(store, [concept]) if store and concept else open_domain(common.setup)
     if not domain.has_moves:
         raise click.UsageError("There are no moves here. For a ward, give --out; for a table's rows, use export.")

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 def list_words(common: Common) -> None:
     """List your words and their meanings."""
     from kb.domains.vetting import open_domain
+    from kb.store.store import SHARED
     from sessions.chat.listing import listing
 
     @functools.cache
@@ -39,6 +40,8 @@ def list_words(common: Common) -> None:
     concepts = sorted(store.words.all(common.domain_name), key=lambda each: (each.domain, each.word, each.sense))
     for concept in concepts:
         print(listing(store, concept, opened(common.setup_for(store, [concept]))))
+    for concept in store.of(SHARED).words.all(common.domain_name):
+        print(f"{concept.word}@shared [{concept.domain}]: {concept.summary}.", *concept.standing)
     if not concepts:
         click.echo(f"{store.user} has no words yet. Run irrl-chat to teach one.", err=True)
 
@@ -52,9 +55,9 @@ def show(common: Common, word: str, describe: bool) -> None:
     from kb.rules.forms import numbered
     from sessions.chat.transcripts import Transcriber
 
-    store = common.store()
-    concept = common.concept(store, word)
-    print(f"{concept.label}: {concept.summary}", *(numbered(concept.parts) if concept.is_a_list else ()), sep="\n")
+    store, concept = common.look_up(word)
+    rules = numbered(concept.parts) if concept.is_a_list else []
+    print(f"{concept.label}: {concept.summary}", *rules, *concept.standing, sep="\n")
     for other in store.words.senses(concept.word, concept.domain):
         if other.sense != concept.sense:
             print(f"Sense {other.sense}: {other.summary}")
@@ -117,7 +120,7 @@ def export(
     if word is None:
         concepts = store.words.all(common.domain_name)
     else:
-        concept = common.concept(store, word)
+        store, concept = common.look_up(word)
         whole_word = form in ("json", "turtle", "markdown") and common.sense is None
         concepts = store.words.senses(concept.word, concept.domain)[::-1] if whole_word else [concept]
     if out or form == "csv":

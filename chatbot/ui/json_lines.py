@@ -17,6 +17,7 @@ from sessions.chat.session import Session
 from sessions.chat.transcripts import sentence
 from sessions.protocol import events as ev
 from sessions.protocol.acts import SPOKEN, Question, places_from_json
+from sessions.team.comparing import comparison_as_json
 
 MAX_JSON_LINE = 2**16
 _ANSWERS = {fold(answer): answer for answer in SPOKEN}
@@ -49,6 +50,19 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"guess": text, "confidence": round(confidence, 3)}
         case ev.Matched(count, total, rows):
             return {"matching": count, "of": total, "rows": list(map(domain.scene_to_json, rows))}
+        case ev.Compared(first, second, found, text):
+            return {"compared": [first, second], "text": text} | comparison_as_json(domain, found)
+        case ev.Related(tree, broader, same):
+            return {"tree": tree, "broader": broader, "same": same}
+        case ev.Agreed(word, text, agreement):
+            disputed = [rule.english() for rule in agreement.disputed]
+            return {
+                "agreed": word,
+                "text": text,
+                "by": agreement.agreed,
+                "waiting": agreement.waiting,
+                "disputed": disputed,
+            }
         case ev.Moved(move, text, scene):
             return {"move": move, "text": text, "scene": domain.scene_to_json(scene)}
         case ev.OnScreen(scene):

@@ -20,6 +20,7 @@ def to_markdown(domain: Domain, concepts: Sequence[Concept]) -> str:
         blocks += [f"## {_literal(concept.label)}", f"Means that {_literal(concept.summary)}."]
         if concept.is_a_list:
             blocks.append("\n".join(map(_literal, numbered(concept.parts))))
+        blocks += map(_literal, concept.standing)
         for scene in concept.instances[: MAX_DRAWINGS if concept.rule else None]:
             drawing = domain.as_text(scene)
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", drawing))])

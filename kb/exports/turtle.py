@@ -1,15 +1,17 @@
 """Concepts as a SKOS concept scheme in Turtle."""
 
 from collections.abc import Sequence
+from itertools import permutations, product
 from urllib.parse import quote
 
 from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
 
 from kb.core.terms import as_facts
+from kb.domains.relations import relations
 from kb.exports.asp import to_asp
 from kb.rules.concepts import Concept
 from kb.rules.filters import sql_of
-from kb.rules.forms import Known, parts_of
+from kb.rules.forms import Known
 from kb.rules.menus import Tabular
 from kb.world.domain import Domain
 
@@ -36,6 +38,20 @@ def to_turtle(domain: Domain, concepts: Sequence[Concept], user: str) -> str:
             graph.add((node, IRRL.confidence, Literal(concept.confidence)))
         for scene in concept.instances:
             graph.add((node, SKOS.example, Literal(as_facts(scene.facts))))
-        for broader in nodes.keys() & {part for part in parts_of(concept.meaning, "and") if isinstance(part, Known)}:
-            graph.add((node, SKOS.broader, nodes[broader]))
+        for line in concept.standing:
+            graph.add((node, SKOS.editorialNote, Literal(line, lang="en")))
+        # A word that is built on another stays under it, whatever lies between them.
+        for broader in nodes.keys() & {part for part in concept.parts if isinstance(part, Known)}:
+            if len(concept.parts) > 1:
+                graph.add((node, SKOS.broader, nodes[broader]))
+    if len(related := [concept for concept in concepts if concept.rule or not isinstance(domain, Tabular)]) > 1:
+        found = relations(domain, related)
+        graph.add((scheme, SKOS.scopeNote, Literal(found.caveat, lang="en")))
+        groups = [[nodes[related[at].as_known()] for at in group] for group in found.groups]
+        for group, above in zip(groups, found.broader, strict=True):
+            for one, other in permutations(group, 2):
+                graph.add((one, SKOS.exactMatch, other))
+            for narrow, broad in product(group, (node for at in above for node in groups[at])):
+                graph.add((narrow, SKOS.broader, broad))
+                graph.add((broad, SKOS.narrower, narrow))
     return graph.serialize(format="turtle")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from kb.core.errors import InputError
 from kb.core.records import GroundTerm, Line, Record, Whole, pieces
 from kb.core.scenes import Scene
-from kb.core.text import counted
+from kb.core.text import counted, listed
 from kb.rules.asp import basis
 from kb.rules.clauses import OneOf
 from kb.rules.forms import Known, Rule, parts_of
@@ -20,6 +21,14 @@ MAX_REUSED_DEPTH = 12
 MOST_IN_A_SENTENCE = 5
 
 
+class Agreement(Record, frozen=True):
+    """How a shared meaning came about."""
+
+    agreed: tuple[Line, ...]  # those who have answered all that was put to them
+    waiting: tuple[Line, ...] = ()
+    disputed: tuple[Rule, ...] = ()
+
+
 class Concept(Record, frozen=True):
     domain: Line
     word: Line
@@ -29,6 +38,7 @@ class Concept(Record, frozen=True):
     confidence: float | None = None
     basis: Line = ""  # the fingerprint of the domain's rules that `rule` rests on
     profile: tuple[GroundTerm, ...] = ()  # what the teacher seemed to want when they last taught it
+    agreement: Agreement | UnsetType = UNSET
 
     @property
     def meaning(self) -> Rule:
@@ -47,6 +57,15 @@ class Concept(Record, frozen=True):
         sure = f"{self.confidence:.0%} sure, " if self.confidence is not None else ""
         text = f"{self.parts[0].english()}, and {len(self.parts) - 1} more rules" if self.is_a_list else self.text
         return f"{text} ({sure}{counted(len(self.instances), 'example')})" if self.rule else text
+
+    @property
+    def standing(self) -> list[str]:
+        """Of a shared meaning: who agreed, and what is still disputed."""
+        if not isinstance(self.agreement, Agreement):
+            return []
+        people = {"Agreed by": self.agreement.agreed, "Waiting for": self.agreement.waiting}
+        lines = [f"{title} {listed(list(names))}." for title, names in people.items() if names]
+        return lines + [f"Still disputed: {rule.english()}." for rule in self.agreement.disputed]
 
     @property
     def parts(self) -> list[Rule]:

@@ -13,24 +13,24 @@ if TYPE_CHECKING:
 
     from kb.rules.tables.sql import SqlWriter
 
-_NOT_A_FILTER = "That word has no rule about a table's columns. Teach it with --table."
+
+def as_condition(rule: Rule) -> ColumnForm:
+    if not isinstance(rule, ColumnForm):
+        raise InputError("That word has no rule about a table's columns. Teach it with --table.")
+    return rule
 
 
 def passing(rule: Rule, rows: Rows) -> Bools:
     if isinstance(rule, Join):
         left, right = passing(rule.left, rows), passing(rule.right, rows)
         return left & right if rule.op == "and" else left | right
-    if not isinstance(rule, ColumnForm):
-        raise InputError(_NOT_A_FILTER)
-    return rule.passes(rows)
+    return as_condition(rule).passes(rows)
 
 
 def condition(rule: Rule, writer: "SqlWriter") -> "Condition":
     if isinstance(rule, Join):
         return writer.joined([condition(part, writer) for part in rule.parts()], rule.op)
-    if not isinstance(rule, ColumnForm):
-        raise InputError(_NOT_A_FILTER)
-    return rule.sql(writer)
+    return as_condition(rule).sql(writer)
 
 
 def sql_of(rule: Rule) -> str:

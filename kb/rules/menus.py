@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from kb.rules.forms import Rule, joined, parts_of
 from kb.rules.tables.forms import Among, Within, in_order
 from kb.rules.tables.rows import Codes, Column, Floats, Rows, Value
 from kb.world.domain import Domain
+
+_MOST_PAIRED, _PAIRS = 60, 4  # columns that are looked through, and pairs that are offered
+_SELDOM = 0.03  # as a share of the rows
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,18 @@ class Tabular(Domain):
     def sample(self) -> Rows:
         """Rows at random, the same each time."""
         raise NotImplementedError
+
+    @cached_property
+    def comparable(self) -> list[tuple[Column, Column]]:
+        """The columns that rise and fall together most, and of which now one is the greater and now the other."""
+        found: list[tuple[float, int, Column, Column]] = []
+        for one, other in combinations([each for each in self.columns if each.kind != "text"][:_MOST_PAIRED], 2):
+            left, right = self.sample[one].numbers, self.sample[other].numbers
+            left, right = (side[~np.isnan(left + right)] for side in (left, right))
+            if one.kind == other.kind and len(left) and left.std() and right.std():
+                mixed = min((left > right).mean(), (left < right).mean()) > _SELDOM or (left == right).mean() > _SELDOM
+                found.append((np.corrcoef(left, right)[0, 1] * mixed, len(found), one, other))
+        return [(one, other) for likeness, _, one, other in sorted(found, reverse=True)[:_PAIRS] if likeness > 1 / 2]
 
     def around(self, parts: tuple[Rule, ...]) -> Rows:
         """Rows that keep these, or nearly, with enough of each sort however rare they are."""

@@ -54,6 +54,9 @@ class Log:
     def unfinished(self, domain: str, word: str) -> list[Dialogue]:
         return self._dialogues("domain = ? AND word = ? AND finished = 0", domain, word, limit=20)
 
+    def held_by(self, learner: str, domain: str, word: str) -> Dialogue | None:
+        return next(iter(self._dialogues("domain = ? AND word = ? AND learner = ?", domain, word, learner)), None)
+
     def recent(self, limit: int, word: str | None = None) -> list[Dialogue]:
         return self._dialogues("coalesce(?, word) = word", word, limit=limit)
 

@@ -43,6 +43,8 @@ class Words:
             return concept
         if sense is not None and self.find(word, domain):
             raise InputError(f'"{word}" has no sense {sense}.')
+        if elsewhere := self.find(word):
+            raise InputError(f'"{word}" is a word of the domain {elsewhere.domain}, and not of {domain}.')
         close = get_close_matches(word, self.names(domain), 1)
         raise InputError(f'I don\'t know the word "{word}".' + (f' Did you mean "{close[0]}"?' if close else ""))
 

@@ -156,6 +156,10 @@ class Domain:
     def as_text(self, scene: Scene, width: int = 80, marked: Collection[Term] = ()) -> str:
         return as_text(marking(self.draw(scene, width), marked))
 
+    def excerpt(self, scene: Scene, marked: Collection[Term]) -> Scene:
+        """As much of a scene as it takes to see what is marked."""
+        return scene
+
     def size(self, scene: Scene) -> int:
         """How much there is to look at."""
         return len(scene.state)

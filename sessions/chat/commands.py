@@ -21,6 +21,7 @@ from sessions.chat.examples import read_examples
 from sessions.chat.lesson_log import dependants_note
 from sessions.chat.listing import listing
 from sessions.chat.rule_lists import correct_rule, drop_rules, list_rules
+from sessions.chat.teamwork import agree, alone, compare, tree
 from sessions.language.utterances import Reading
 from sessions.protocol.acts import Act, Arranged, Revisited, Rewarded
 from sessions.protocol.events import Ended, Event, Moved, Note, Printed, Shown
@@ -44,7 +45,7 @@ class Command:
 
 
 def _concept(chat: Conversation, word: str) -> Concept:
-    return chat.store.words.get(word, chat.context.domain.name)
+    return chat.store.look_up(word, chat.context.domain.name)[1]
 
 
 def _lesson(chat: Conversation) -> Lesson:
@@ -101,6 +102,7 @@ def _show(chat: Conversation, word: str) -> list[Event]:
     return [
         Note(f'"{concept.label}": {concept.summary}.'),
         *(list_rules(chat, word) if concept.is_a_list else []),
+        *map(Note, concept.standing),
         *shown,
     ]
 
@@ -151,7 +153,7 @@ def _why(chat: Conversation, word: str) -> list[Event]:
 
 
 def _forget(chat: Conversation, word: str) -> list[Event]:
-    concept, teaching = _concept(chat, word), chat.active
+    concept, teaching = chat.store.words.get(word, chat.context.domain.name), chat.active
     chat.forget(concept.word)
     events = [Note(f'I have forgotten "{concept.word}". /undo brings it back.')]
     ended = chat.standing() if teaching and not chat.active else []
@@ -228,6 +230,12 @@ COMMANDS = {
         Command("show", "WORD", "show a word's meaning and examples", _show),
         Command("check", "[WORD]", "judge the scene on screen", _check),
         Command("build", "WORD", "rearrange the table to fit a word", _build),
+        Command(
+            "compare", "WORD [with WORD]", "compare with others' meanings, or with a word such as fair@ann", compare
+        ),
+        Command("agree", "WORD [with NAMES]", "settle a shared meaning, which is then WORD@shared", agree),
+        Command("tree", "", "show which of my words are broader and narrower", tree),
+        Command("alone", "[off]", "start new lessons from nothing, whatever others have taught", alone),
         Command("forget", "WORD", "forget a word", _forget),
         Command("export", "[WORD] [FORMAT] [> FILE]", f"export as {', '.join(FORMATS)}", _export),
         Command("user", "[NAME]", "say who is teaching", _user),

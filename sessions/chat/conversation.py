@@ -1,7 +1,7 @@
 """The state of a chat: the table, the lesson under way, and what can be undone."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kb.core.errors import InputError
@@ -14,10 +14,12 @@ from sessions.chat.active_lesson import ActiveLesson, Context
 from sessions.chat.lesson_log import undo_last_line
 from sessions.chat.sentences import as_description
 from sessions.language.utterances import Listener, Reading
-from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Exemplified, Rejected, Told
-from sessions.protocol.events import Asked, Event, Guess, Heard, Matched, Moved, Note, OnScreen, Prompt, Teaching
+from sessions.protocol.acts import SPOKEN, Act, Answer, Arranged, Borrowed, Exemplified, Rejected, Told
+from sessions.protocol.events import Asked, Ended, Event, Guess, Heard, Matched, Moved, Note, OnScreen, Prompt, Teaching
+from sessions.team.agreeing import Negotiation
 
 WHICH_WORD = "Which word shall I learn?"
+MOST_BORROWED = 8
 
 
 @dataclass
@@ -36,6 +38,9 @@ class Conversation:
         self.listener = Listener(context.domain, random.Random(seed))
         self.opening: list[Act] = []  # what the teacher has brought along for the next lesson
         self.remarks: list[Note] = []  # on how that was read
+        self.alone = False  # whether lessons start from nothing, whatever others have taught
+        self.negotiation: Negotiation | None = None  # while it has a question, answers go to it
+        self.ends_once_agreed = False
         self.last_checked: str | None = None
         self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
 
@@ -48,6 +53,8 @@ class Conversation:
         return self.active.lesson.scene if self.active else self.table
 
     def standing(self) -> list[Event]:
+        if self.negotiation and self.negotiation.question:
+            return self.negotiation.standing()
         if self.active is None:
             return [OnScreen(self.table), Prompt(WHICH_WORD)]
         return [*self.active.lesson.leading(), *self.active.standing()]
@@ -60,7 +67,7 @@ class Conversation:
             self.opening.append(described)
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
-        word = as_word(text)
+        word, self.negotiation = as_word(text), None
         if not self.table.state:  # a blank rota is nothing to look at
             self.table = next((act.scenes[-1] for act in self.opening if isinstance(act, Exemplified)), self.table)
         unfinished = ActiveLesson.unfinished(self.context, word, sense)
@@ -72,7 +79,9 @@ class Conversation:
             if news := list(filter(self.active.lesson.is_news, self.opening)):
                 events[1:] = self.perform(Reading(news), "(what you brought along)")
         else:
-            self.active, events = ActiveLesson.begin(self.context, word, sense, self.table, self.opening)
+            self.active, events = ActiveLesson.begin(
+                self.context, word, sense, self.table, [*self._borrowed(word), *self.opening]
+            )
             dialogue = self.active.log.dialogue
             events[:0] = [
                 Note(f"This is a new lesson. To resume your last, start with {flags}") for flags in unfinished
@@ -80,6 +89,31 @@ class Conversation:
         self._past.append(dialogue)
         events[:0], self.opening, self.remarks = self.remarks, [], []
         yield from events
+
+    def _borrowed(self, word: str) -> list[Act]:
+        """The meanings of those who taught the word before, for someone who has none yet."""
+        store, domain = self.store, self.context.domain
+        users = store.teachers(word, domain.name)
+        if self.alone or store.user in users or self.context.agent.name != "rules":
+            return []
+        theirs = {user: store.of(user).words.get(word, domain.name) for user in users[:MOST_BORROWED]}
+        rules = {user: concept.rule for user, concept in theirs.items() if concept.rule and concept.fits(domain)}
+        return [Borrowed(tuple(rules), tuple(rules.values()))] if rules else []
+
+    def agree(self, word: str, names: Sequence[str]) -> list[Event]:
+        context = self.context
+        self.negotiation = Negotiation(context.store, context.domain, context.setup, word, names, context.progress)
+        return self._after(self.negotiation.standing())
+
+    def _after(self, events: list[Event]) -> list[Event]:
+        """Once nothing is left to agree on, the chat goes on where it was."""
+        if self.negotiation and self.negotiation.question:
+            return events
+        return [*events, *([Ended()] if self.ends_once_agreed else self.standing())]
+
+    def vote(self, answer: Answer, said: str) -> list[Event]:
+        assert self.negotiation
+        return self._after(self.negotiation.answer({"yes": True, "no": False}.get(answer), said))
 
     def perform(self, reading: Reading, said: str) -> list[Event]:
         """Every act of one line is stored, or none."""
@@ -89,7 +123,7 @@ class Conversation:
                 raise InputError("No lesson is under way. Name a word first.")
             self.table = scenes[-1]
             return [*reading.events, OnScreen(self.table)]
-        active, heard = self.active, reading.events
+        active, heard, self.negotiation = self.active, reading.events, None
         events: list[Event] = []
         with self.store.database.transaction():
             for act in _last_of_each_run(reading.acts):
@@ -141,6 +175,8 @@ class Conversation:
 
     def undo(self) -> str | None:
         """What was taken back, or None if nothing is left."""
+        if self.negotiation:
+            return self.negotiation.take_back()
         while self._past:
             last = self._past[-1]
             if isinstance(last, _Forgotten):
@@ -171,7 +207,7 @@ class Conversation:
 
     def change_user(self, name: str) -> None:
         self.context = replace(self.context, store=Store(self.store.database, name))
-        self.active, self._past = None, []
+        self.active, self.negotiation, self._past = None, None, []
 
 
 def _last_of_each_run(acts: list[Act]) -> list[Act]:

@@ -19,7 +19,7 @@ def _rules_so_far(chat: Conversation) -> list[Rule]:
 
 
 def list_rules(chat: Conversation, word: str) -> list[Event]:
-    rules = chat.store.words.get(word, chat.context.domain.name).parts if word else _rules_so_far(chat)
+    rules = chat.store.look_up(word, chat.context.domain.name)[1].parts if word else _rules_so_far(chat)
     return list(map(Note, numbered(rules)))
 
 

@@ -51,6 +51,8 @@ class Session(Conversation):
         return self._guarded(lambda: self._say(text))
 
     def tell(self, answer: Answer, where: Sequence[Place] = ()) -> list[Event]:
+        if self.negotiation and self.negotiation.question:
+            return self._guarded(lambda: self.vote(answer, SPOKEN[answer]))
         return self._guarded(lambda: self.perform(Reading([Told(answer, tuple(where))]), SPOKEN[answer]))
 
     def _guarded(self, work: Callable[[], list[Event]]) -> list[Event]:
@@ -71,6 +73,10 @@ class Session(Conversation):
         if (text := tidy(text)).startswith("/"):
             return commands.run(self, text)
         self.last_checked = None
+        if self.negotiation and self.negotiation.question:
+            if (answer := read_answer(text)) is None:
+                return [Heard(None, "Say yes, no, or don't know to leave it for another day.")]
+            return [Heard(answer), *self.vote(answer, text)]
         if not text:
             return [Heard(None, _CHOICES)] if self.active else [Prompt(WHICH_WORD)]
         if (asked := re.fullmatch(r"(?:please )?(?:build|make) (.+)", fold(text))) and self._known(asked[1]):

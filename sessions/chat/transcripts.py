@@ -9,7 +9,9 @@ from kb.store.log import Dialogue
 from kb.store.store import Store
 from kb.world.domain import Domain
 from sessions.protocol.events import (
+    Agreed,
     Asked,
+    Compared,
     Event,
     Failed,
     Heard,
@@ -19,6 +21,7 @@ from sessions.protocol.events import (
     OnScreen,
     Printed,
     Prompt,
+    Related,
     Said,
     Shown,
     Teaching,
@@ -38,6 +41,12 @@ def sentence(event: Event) -> str:
             return f"> {text}"
         case Printed(lines):
             return "\n".join(lines)
+        case Compared(text=text):
+            return text
+        case Related(tree):
+            return "\n".join(tree)
+        case Agreed(word, text):
+            return f'"{word}@shared": {text}.'
         case Shown(caption):
             return f"{caption}:"
         case Moved(_, text):

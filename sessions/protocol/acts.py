@@ -19,6 +19,8 @@ SPOKEN: dict[Answer, str] = {
     "happyC": "that's all of them",
 }
 
+LONGEST_QUESTION = 140  # characters, past which people lose the thread
+
 
 class Question(Record, frozen=True):
     kind: Literal["instance", "applies", "akinTo"]
@@ -79,6 +81,13 @@ class Revisited(Record, frozen=True):
     numbers: tuple[int, ...] = ()
 
 
+class Borrowed(Record, frozen=True):
+    """What other people in the knowledge base mean by the word, as a place to start."""
+
+    users: tuple[Line, ...]
+    meanings: tuple[Rule, ...]
+
+
 Purpose = Literal["meaning", "condition", "complaint"]  # all of it; a part of it; or what is wrong with a scene
 
 
@@ -89,7 +98,9 @@ class Described(Record, frozen=True):
     purpose: Purpose = "meaning"
 
 
-Act = Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited | Described
+Act = (
+    Told | Arranged | Wished | Rewarded | Hinted | Proposed | Rejected | Exemplified | Revisited | Described | Borrowed
+)
 
 
 def places_from_json(where: Any) -> list[tuple[GroundTerm, ...]]:

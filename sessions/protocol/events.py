@@ -2,6 +2,8 @@
 
 from kb.core.records import GroundTerm, Record
 from kb.core.scenes import Scene
+from kb.rules.comparing import Comparison
+from kb.rules.concepts import Agreement
 from sessions.protocol.acts import Answer, Question
 
 
@@ -87,6 +89,27 @@ class Learned(Record, frozen=True):
     confidence: float
 
 
+class Compared(Record, frozen=True):
+    first: str
+    second: str
+    comparison: Comparison
+    text: str
+
+
+class Related(Record, frozen=True):
+    tree: tuple[str, ...]
+    broader: tuple[tuple[str, str], ...]  # each word, with one that is directly broader
+    same: tuple[tuple[str, ...], ...]
+
+
+class Agreed(Record, frozen=True):
+    """A shared meaning as it stands, once nothing is left to ask of this person."""
+
+    word: str
+    text: str
+    agreement: Agreement
+
+
 class Ended(Record, frozen=True):
     """The person asked to leave."""
 
@@ -106,5 +129,8 @@ Event = (
     | Guess
     | Matched
     | Learned
+    | Compared
+    | Related
+    | Agreed
     | Ended
 )

@@ -20,6 +20,7 @@ from kb.store.policies import Score
 from sessions.protocol.acts import (
     Act,
     Arranged,
+    Borrowed,
     Described,
     Exemplified,
     Hinted,
@@ -58,7 +59,7 @@ class RuleLesson:
         self.conclusion: Rule | None = None
         self._answers = self._turns = self._restarted = 0
         self._arranged = self._skipped = False
-        self._unchecked = False  # whether a sentence has come since the last yes or no
+        self._unchecked = False  # whether a sentence or another's meaning has come since the last yes or no
         self._described: set[Described] = set()
         self._to_revisit: list[Subject] = []
         if known:
@@ -86,6 +87,9 @@ class RuleLesson:
             case Described():
                 study.heed(act)
                 self._described.add(act)
+                self._unchecked = True
+            case Borrowed():
+                study.heed(act)
                 self._unchecked = True
             case Hinted() | Proposed() | Rejected():
                 study.heed(act)

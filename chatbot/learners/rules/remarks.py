@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from chatbot.learners.rules.belief.evidence import Answer
 from kb.core.scenes import Scene
 from kb.core.text import counted, listed
-from sessions.protocol.acts import Act, Exemplified, Hinted, Proposed, Purpose, Rejected
+from kb.store.store import SHARED
+from sessions.protocol.acts import Act, Borrowed, Exemplified, Hinted, Proposed, Purpose, Rejected
 from sessions.protocol.events import Event, Note
 
 MOST_NAMED = 5
@@ -21,6 +22,11 @@ def acknowledgement(act: Act) -> list[Event]:
             return [Note(f"I took that as: {rule.english()}. Some of your answers disagree, so let me check.")]
         case Rejected():
             return [Note("Then let me ask some more.")]
+        case Borrowed(users):
+            names = listed(["the team" if user == SHARED else user for user in users])
+            return [
+                Note(f"I start from what this word means to {names}, and check that. (--alone or /alone stops this.)")
+            ]
         case Exemplified(scenes, source):
             examples = counted(len(scenes), "example")
             return [Note(f"I have {examples} from {source}." if source else f"I have {examples}.")]

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from chatbot.learners.rl.learner import LearnerSettings
 from kb.rules.arithmetic import Comparison
+from sessions.protocol.acts import LONGEST_QUESTION
 
 
 class Quantifier(NamedTuple):
@@ -45,6 +46,8 @@ class PartSettings:
     other_sort: float = 0.2  # and less likely for groups of another sort
     stated: float = 60  # the odds of a bound that a sentence states
     unstated: float = 0.03  # the factor on others, once a text has read like the whole list
+    other_bound: float = 0.02  # as if stated: another person's bound, or one a little looser
+    partly_borrowed: float = 0.2  # the factor on other rules, once some of another person's have been turned down
     whole_list: int = 5  # which takes this many rules, and none that could not be read
     borne_out: float = 0.97  # a stated bound that is this likely, and that the examples reach, needs no question
     worth_asking: float = 0.04  # the chance of a rule, from which it gets a question of its own
@@ -75,7 +78,7 @@ class ColumnSettings:
     read_rightly: float = 0.9  # the chance that a condition is just as a sentence has it
     nearly: float = 0.5  # and, if not, that its column matters all the same
     leaning: float = 6  # the factor on bounds from the side that a word such as "long" speaks for
-    taught_before: float = 0.7  # the chance of each condition that the word had
+    taught_before: float = 0.7  # the chance of each condition that the word had, or has for someone else
     slip: float = 0.002  # the chance of a wrong answer
     slip_once_rejected: float = 0.03  # and after the teacher has turned a result down
     questions_a_rejection: int = 3  # that are then asked in any case
@@ -239,6 +242,13 @@ class Settings:
     hint_against: float = 0.02  # and for each word of a hint that says what does not matter
     hint_words: int = 2  # at most this many count, so that a long hint cannot decide alone
 
+    # What others mean by the same word.
+
+    borrowed_odds: float = 1.5  # that it is the same as one of theirs
+    borrowed_nearly: float = 1.0  # and that it is a relative of one
+    borrowed_as_part: float = 3.0  # their clauses together, against the grammar's
+    several_if_borrowed: float = 0.4  # the chance of an "and", as a clause may be added to theirs
+
     # Sentences.
 
     sentence_odds: float = 20  # that a sentence has to do with the meaning at all
@@ -335,7 +345,7 @@ class Settings:
     per_bit: float = 0.002  # and each bit by which it is an unlikely thing to say
     familiar: float = 1.03  # an example of a known word is easier to judge
     variety: float = 0.004  # breaks ties between scenes differently for each seed
-    longest_question: int = 140  # characters, past which people lose the thread
+    longest_question: int = LONGEST_QUESTION
     longest_name: int = 60  # of a known word that a question recalls, for the same reason
     simple_questions: int = 120  # the likeliest clauses are always considered as questions
     assorted_questions: int = 100  # with a few of the next likeliest

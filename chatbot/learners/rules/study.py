@@ -9,11 +9,11 @@ import numpy as np
 from chatbot.learners.rules.belief.evidence import Answer, Subject
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule
-from sessions.protocol.acts import Act, Described, Hinted, Proposed, Question, Rejected
+from sessions.protocol.acts import Act, Borrowed, Described, Hinted, Proposed, Question, Rejected
 from sessions.protocol.events import Event
 from sessions.protocol.lesson import Taught
 
-Statement = Described | Hinted | Proposed | Rejected
+Statement = Borrowed | Described | Hinted | Proposed | Rejected
 
 
 class Study(Protocol):

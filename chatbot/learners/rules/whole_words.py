@@ -6,6 +6,7 @@ import numpy as np
 
 from chatbot.learners.rules import remarks
 from chatbot.learners.rules.asking.questions import Questioner
+from chatbot.learners.rules.belief.borrowing import borrow
 from chatbot.learners.rules.belief.conflicts import contradicted_by, doubted
 from chatbot.learners.rules.belief.evidence import Answer, Subject
 from chatbot.learners.rules.belief.hints import hint_bias
@@ -17,7 +18,7 @@ from chatbot.learners.rules.verdict import verdict
 from kb.rules.concepts import Concept
 from kb.rules.forms import Rule, joined
 from sessions.language.statements import read_statement
-from sessions.protocol.acts import Act, Described, Hinted, Proposed, Question, Rejected
+from sessions.protocol.acts import Act, Borrowed, Described, Hinted, Proposed, Question, Rejected
 from sessions.protocol.events import Event, Guess
 from sessions.protocol.lesson import Taught
 
@@ -50,6 +51,8 @@ class WholeWords:
         match statement:
             case Described():
                 self._listening.hear(statement)
+            case Borrowed(_, meanings):
+                borrow(prior, list(filter(self._pool.vocabulary.covers, meanings)), self._settings)
             case Hinted():
                 prior.biases.append(hint_bias(self._pool.vocabulary, statement, self._settings))
             case Proposed(rule, instead_of):

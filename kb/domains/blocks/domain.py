@@ -35,17 +35,17 @@ class Blocks(Domain):
         self._size = DEFAULT_SIZE if size is None else size
         if not 2 <= self._size <= towers.MAX_BLOCKS:
             raise InputError(f"The table holds 2 to {towers.MAX_BLOCKS} blocks, not {size}.")
-        self._palette = list(dict.fromkeys(towers.checked_name(name, "colour") for name in colours or DEFAULT_COLOURS))
-        if len(self._palette) > MAX_COLOURS:
-            raise InputError(f"There can be at most {MAX_COLOURS} colours, not {len(self._palette)}.")
-        facts = [term("palette", colour) for colour in sorted(self._palette)]
+        self.palette = list(dict.fromkeys(towers.checked_name(name, "colour") for name in colours or DEFAULT_COLOURS))
+        if len(self.palette) > MAX_COLOURS:
+            raise InputError(f"There can be at most {MAX_COLOURS} colours, not {len(self.palette)}.")
+        facts = [term("palette", colour) for colour in sorted(self.palette)]
         facts += [term("nameable", name) for name in towers.NAMES[: sketching.MAX_SKETCH]]
         super().__init__("blocks", program + Program.of_facts(facts), FOLDER)
 
     @cached_property
     def fixed(self) -> frozenset[Term]:
         names = towers.NAMES[: self._size]
-        colours = {name: self._palette[at % len(self._palette)] for at, name in enumerate(names)}
+        colours = {name: self.palette[at % len(self.palette)] for at, name in enumerate(names)}
         fixed = towers.scene_of([names], colours).fixed
         # Past z, the names would not stand in the order in which they were given.
         return fixed if names == sorted(names) else fixed.union(towers.places(names))
@@ -54,20 +54,20 @@ class Blocks(Domain):
     def scene_space(self) -> SceneSpace:
         names = towers.NAMES[: sketching.MAX_SKETCH]
         facts = [term("_first", names[0]), *(term("_after", b, a) for a, b in pairwise(names))]
-        facts += [term("palette", colour) for colour in self._palette]
+        facts += [term("palette", colour) for colour in self.palette]
         choices = [term("block", name) for name in names] + [term("on", b, a) for a, b in pairwise(names)]
-        choices += [term("colour", name, colour) for name in names for colour in sorted(self._palette)]
+        choices += [term("colour", name, colour) for name in names for colour in sorted(self.palette)]
         program = (FOLDER / "searching" / "scenes.lp").read_text(encoding="utf-8") + as_facts(facts)
-        return SceneSpace(program + showing("block/1", "colour/2", "on/2"), choices, _in_reading_order, _scene_of_atoms)
+        return SceneSpace(program + showing("block/1", "colour/2", "on/2"), choices, _in_reading_order, scene_of_atoms)
 
     def unfamiliar(self, scene: Scene) -> str | None:
-        if strange := sorted(set(towers.colours_of(scene).values()) - set(self._palette)):
+        if strange := sorted(set(towers.colours_of(scene).values()) - set(self.palette)):
             return f"the colour {unquoted(strange[0])} is not in the palette; give it with --colours"
         return None
 
     def sketches(self, count: int, seed: int) -> list[Scene]:
         rng = random.Random(seed)
-        return [sketching.sketch(sorted(self._palette), rng) for _ in range(count)]
+        return [sketching.sketch(sorted(self.palette), rng) for _ in range(count)]
 
     def table(self, rng: random.Random) -> Scene:
         empty = Scene(self.fixed, frozenset())
@@ -132,6 +132,6 @@ def _in_reading_order(scene: Scene) -> frozenset[Term]:
     return towers.scene_of(renamed, {names[block]: colour for block, colour in colours.items()}).facts
 
 
-def _scene_of_atoms(atoms: frozenset[Term]) -> Scene:
+def scene_of_atoms(atoms: frozenset[Term]) -> Scene:
     state = frozenset(atom for atom in atoms if atom.startswith("on("))
     return Scene(atoms - state, state)

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -97,6 +97,15 @@ class Ward(Surveyed):
 
     def draw(self, scene: Scene, width: int = 80) -> Picture:
         return drawing.draw(roster_of(scene), self.say, self.code_of, width)
+
+    def excerpt(self, scene: Scene, marked: Collection[Term]) -> Scene:
+        people = set(firsts(scene.fixed, "person"))
+        left_out = people.difference(marked) if people.intersection(marked) else set()
+        fixed, state = (
+            frozenset(fact for fact in facts if left_out.isdisjoint(parts(fact)[1][:2]))
+            for facts in (scene.fixed, scene.state)
+        )
+        return Scene(fixed, state)
 
     def describe(self, scene: Scene) -> str:
         return drawing.describe(roster_of(scene), self.say)

@@ -5,6 +5,7 @@ import math
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,11 +16,11 @@ from kb.core.pictures import Picture, Span, padded, width_of
 from kb.core.scenes import Scene
 from kb.core.terms import Term
 from kb.core.text import fold, listed, tidy
-from kb.domains.table.offers import menu_for
+from kb.domains.table.offers import FEW, menu_for
 from kb.rules.forms import Rule
 from kb.rules.menus import Clues, Menu, Tabular
 from kb.rules.tables.forms import columns_in, said
-from kb.rules.tables.rows import Column, Rows, Value, row_of, scene_of, shortened, shown_first
+from kb.rules.tables.rows import Column, Rows, Value, as_number, row_of, scene_of, shortened, shown_first
 from kb.solver.program import Program
 
 if TYPE_CHECKING:
@@ -75,7 +76,14 @@ class Table(Tabular):
         return self.sample if len(self.sample) == self.queries.size else self.queries.around(parts)
 
     def menu(self, columns: tuple[Column, ...], clues: Clues) -> Menu:
-        return self._menus(columns, clues)
+        """Of many accepted rows only some make a difference, so the same menu serves for longer."""
+        accepted = clues.accepted
+        if len(columns) > 1:
+            accepted = accepted[:1]
+        elif columns[0].kind != "text" and len(self.sample[columns[0]].values) > FEW:
+            filled = sorted((row for row in accepted if row != (None,)), key=lambda row: as_number(row[0]))
+            accepted = tuple(dict.fromkeys([*filled[:1], *filled[-1:], *(row for row in accepted if row == (None,))]))
+        return self._menus(columns, replace(clues, accepted=accepted))
 
     def values_named(self, names: Sequence[str]) -> list[tuple[Column, str, int]]:
         return self.queries.values_named(names)

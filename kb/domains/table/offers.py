@@ -27,7 +27,7 @@ _STRICT_FLOOR, _STRICT_CEILING = 0.55, 0.6  # "over" and "under", against "at le
 _COMPARED = 0.45  # of two columns of one type, against an "or" of a test of each
 _UNLISTED = 1e-5  # for a rule that is only there because the lesson has mentioned it
 
-_FEW = 32  # distinct numbers, up to which they may be codes
+FEW = 32  # distinct numbers, up to which they may be codes
 _COMMONNESS = 0.7  # a value is picked by this power of its share
 _SHORTEST_PIECE = 3  # letters
 _LINES, _RANGE_ENDS, _VALUES, _PIECES = (40, 110), (20, 130), (12, 60), (4, 24)  # the most, out of focus and in it
@@ -105,7 +105,7 @@ class _OneColumn:
             self.shares[value] = self.shares.get(value) or 1 / sample.weights.sum()
         self.shares |= {value: 0.0 for value in self._named if value not in self.shares}
         self.singles: dict[Rule, float] = {}  # the tests that stand alone, with their chances
-        kinds = _ON_TEXT if column.kind == "text" else _ON_FEW_NUMBERS if len(counts) <= _FEW else _ON_AMOUNTS
+        kinds = _ON_TEXT if column.kind == "text" else _ON_FEW_NUMBERS if len(counts) <= FEW else _ON_AMOUNTS
         self._values(kinds)
         if column.kind == "text":
             self._pieces()

@@ -13,8 +13,8 @@ from kb.rules.forms import Rule
 from kb.rules.tables.rows import Cells, Column, Rows, Value
 from kb.rules.tables.sql import TypedWriter
 
-_SAMPLE = 6000  # rows
-_NEARBY = 3000  # rows, shared between the members and each way to miss narrowly
+_SAMPLE = 5000  # rows
+_NEARBY = 2400  # rows, shared between the members and each way to miss narrowly
 _BATCH = 10_000
 
 

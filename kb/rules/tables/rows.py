@@ -69,9 +69,9 @@ class Cells:
 
     @staticmethod
     def of(cells: Iterable[Value | None]) -> "Cells":
-        places: dict[Value | None, int] = {None: MISSING}
-        codes = np.array([places.setdefault(cell, len(places)) for cell in cells], np.intp)
-        return Cells(list(places), codes)
+        values = list(dict.fromkeys([None, *(listed := list(cells))]))
+        places = dict(zip(values, range(len(values)), strict=True))
+        return Cells(values, np.fromiter(map(places.__getitem__, listed), np.intp, len(listed)))
 
     @cached_property
     def numbers(self) -> Floats:

@@ -21,7 +21,7 @@ class Prior:
         """`list_share` is the chance that the word is just a list of arrangements."""
         self.catalogue, self.list_share, self._settings = catalogue, list_share, settings
         self._shared_sources = len(catalogue.sources)
-        self._several = several_rules or settings.several_rules
+        self.several = several_rules or settings.several_rules
         self.biases: list[Bias] = []
         self.expected: list[Rule] = []
         self.rejected: list[Rule] = []
@@ -77,9 +77,9 @@ class Prior:
         """The chance of a join of so many parts."""
         settings = self._settings
         if parts == 1:
-            return 1 - self._several - settings.alternatives
+            return 1 - self.several - settings.alternatives
         if connective == "and":
-            return self._several * (1 - settings.one_more_rule) * settings.one_more_rule ** (parts - 2)
+            return self.several * (1 - settings.one_more_rule) * settings.one_more_rule ** (parts - 2)
         return (
             settings.alternatives * (1 - settings.one_more_alternative) * settings.one_more_alternative ** (parts - 2)
         )

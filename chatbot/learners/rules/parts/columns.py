@@ -24,7 +24,7 @@ from kb.rules.filters import passing
 from kb.rules.forms import Rule, joined, parts_of
 from kb.rules.menus import Tabular
 from kb.rules.tables.forms import columns_in
-from kb.rules.tables.rows import row_of, scene_of
+from kb.rules.tables.rows import Rows, row_of, scene_of
 from sessions.language.tables.reader import TableReader
 from sessions.language.tables.wishes import Wish
 from sessions.protocol.acts import Described, Question, Rejected
@@ -44,6 +44,7 @@ class Columns(Conjunction):
         self._table, self._seed, self._asker, self._strategy = table, seed, asker, strategy
         self._own = settings.columns
         self._expected: dict[Rule, float] = {}
+        self._fetched: tuple[list[Scope], Rows] | None = None
         self._fewest = 0  # answers, before the lesson may end
         self._thought: _Thought | None = None
 
@@ -73,7 +74,10 @@ class Columns(Conjunction):
         return thought.draws.confidence * (self._own.contradicted if thought.doubted else 1)
 
     def _believed(self, others: list[Scope]) -> Choices:
-        wish = Wish(self._expected | dict.fromkeys(self._asserted, 1.0))
+        borrowed = (part for rule in self._borrowed for part in parts_of(rule, "and"))
+        wish = Wish(
+            dict.fromkeys(borrowed, self._own.taught_before) | self._expected | dict.fromkeys(self._asserted, 1.0)
+        )
         for act in self._described:
             wish += self._reader.read(act.text).wish(act.purpose)
         slip = self._own.slip_once_rejected if self._rejections else self._own.slip
@@ -87,6 +91,8 @@ class Columns(Conjunction):
         singles = sorted(
             (each for each in belief.parts if len(each) == 1), key=lambda each: -belief.parts[each].matters
         )
+        unpointed = not any(each.where for each in self.answers) and len(self._scenes(False)) > 1
+        rivals = [frozenset(each.key for each in pair) for pair in self._table.comparable] if unpointed else []
         if suspects := self._suspects(belief):
             asked = (
                 scope_of(part)
@@ -95,11 +101,13 @@ class Columns(Conjunction):
                 for part in parts_of(each.subject, "and")
             )
             firsts = [scope for scope in asked if len(scope) == 1][: self._own.columns_asked // 2] or singles[:1]
-            return [first | other for first in firsts for other in singles[: self._own.partners + 1] if other != first]
-        if any(answer.where for answer in self.answers):
+            return rivals + [
+                first | other for first in firsts for other in singles[: self._own.partners + 1] if other != first
+            ]
+        if not unpointed:
             return []
         likely = [scope for scope in singles[: self._own.columns_asked // 2] if belief.parts[scope].matters > 1 / 2]
-        return [one | other for one, other in combinations(likely, 2)]
+        return rivals + [one | other for one, other in combinations(likely, 2)]
 
     def _as_told(self, parts: dict[Scope, Choice]) -> dict[Scope, Choice]:
         """What the teacher has put right or dropped is not in doubt."""
@@ -118,17 +126,27 @@ class Columns(Conjunction):
             belief = self._believed([])
             if others := self._partners(belief):
                 belief = self._believed(others)
-            parts, sample = self._as_told(dict(belief.parts)), self._table.sample
+            parts = self._as_told(dict(belief.parts))
             rules = [part.best for part in parts.values() if part.matters > 1 / 2]
             rules = self._in_order(list(dict.fromkeys([*self._asserted, *rules])))
-            rows = sample
-            if rules and passing(joined(rules, "and"), sample).sum() < self._own.few_matches:
-                rows = self._table.around(tuple(rules))
+            rows = self._rows_for(rules)
             favourite = passing(joined(rules, "and"), rows) if rules else np.ones(len(rows), bool)
             rng = np.random.default_rng([self._seed, len(self.answers)])
             draws = Draws(parts, favourite, rows, bool(self._examples()), self._own, rng)
             self._thought = _Thought(rules, draws, [] if self._asserted else self._suspects(belief))
         return self._thought
+
+    def _rows_for(self, rules: list[Rule]) -> Rows:
+        """Rows that were fetched for one favourite serve the next, while it is about the same columns."""
+        sample, scopes, enough = self._table.sample, list(map(scope_of, rules)), self._own.few_matches
+        if not rules or passing(joined(rules, "and"), sample).sum() >= enough:
+            return sample
+        if self._fetched and self._fetched[0] == scopes:
+            matches = passing(joined(rules, "and"), self._fetched[1])
+            if matches.sum() >= enough or (self._fetched[1].weights[matches] == 1).all():
+                return self._fetched[1]
+        self._fetched = scopes, self._table.around(tuple(rules))
+        return self._fetched[1]
 
     def _in_order(self, rules: list[Rule]) -> list[Rule]:
         places = {column.key: at for at, column in enumerate(self._table.columns)}

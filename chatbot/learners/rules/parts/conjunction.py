@@ -15,7 +15,7 @@ from kb.rules.forms import Rule, joined, numbered, parts_of
 from kb.rules.judge import Judge
 from kb.world.domain import Domain
 from sessions.language.statements import asks_again
-from sessions.protocol.acts import Act, Described, Proposed, Rejected, Revisited
+from sessions.protocol.acts import Act, Borrowed, Described, Proposed, Rejected, Revisited
 from sessions.protocol.events import Event, Learned, Note
 from sessions.protocol.lesson import Taught
 
@@ -28,6 +28,7 @@ class Conjunction:
         self.answers: list[Answer] = []
         self.asked = Counter[Subject]()
         self._described: list[Described] = []
+        self._borrowed: list[Rule] = []
         self._asserted: list[Rule] = []
         self._dropped: list[Rule] = []
         self._rejections = 0
@@ -62,6 +63,8 @@ class Conjunction:
         self._changed()
         if isinstance(statement, Described):
             self._described.append(statement)
+        elif isinstance(statement, Borrowed):
+            self._borrowed += statement.meanings
         elif isinstance(statement, Rejected):
             self._rejections += 1
         elif isinstance(statement, Proposed):

@@ -1,6 +1,7 @@
 """The most telling question about a table: a row, real or made up, or a condition that may have to hold."""
 
 from collections.abc import Container, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -29,6 +30,7 @@ class RowQuestions:
     def __init__(self, draws: Draws, asked: Container[Subject], settings: Settings) -> None:
         self._draws, self._asked = draws, asked
         self._settings, self._longest = settings.columns, settings.longest_question
+        self._risks = cache(self._find_risks)
         self._parts = dict(sorted(draws.parts.items(), key=lambda pair: -pair[1].matters))
         self._likely = {
             scope: part for scope, part in self._parts.items() if part.matters >= self._settings.asked_about
@@ -59,7 +61,7 @@ class RowQuestions:
             found.append((picks >= 0) & ~menu.holds(menu.verdicts(row), picks))
         return np.array(found)
 
-    def _risks(self, scope: Scope) -> Floats:
+    def _find_risks(self, scope: Scope) -> Floats:
         """By point. Values for several columns at once must also get past each column's own part."""
         part = self._parts[scope]
         safe = 1 - part.risks

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from chatbot.learners.rules.settings import Settings
 from kb.core.scenes import Scene
 from kb.core.text import counted
 from kb.rules.concepts import Concept
-from kb.rules.forms import Rule, joined, parts_of
+from kb.rules.forms import Join, Rule, joined, numbered, parts_of
 from kb.rules.reasons import explanation
 from kb.rules.surveys import Claim, Survey, Surveyed
 from sessions.language.rosters import RosterReader
@@ -70,8 +71,38 @@ class Parts(Conjunction):
         if self._believed is None or self._believed[0] != state:
             read = [each for act in self._described for each in self._reader.read(act.text)]
             stated = {claim: each.chance for each in read for rule in each.rules for claim in survey.claims(rule) or ()}
+            stated = self._other_bounds(survey) | stated
             self._believed = state, PartBelief(survey, own, stated, self._settings.parts)
         return self._believed[1]
+
+    def _other_bounds(self, survey: Survey) -> dict[Claim, float]:
+        """Someone who turns down another's rule often has the same with another number."""
+        theirs = [claim for rule in self._borrowed for claim in survey.claims(rule) or ()]
+        near = {}
+        for claim, steps in product(theirs, range(3)):
+            family = survey.families[claim.family]
+            if family.strictest <= (level := claim.level + steps * family.step) <= family.loosest:
+                near[claim._replace(level=level)] = self._settings.parts.other_bound
+        return near
+
+    def _borrowed_question(self) -> Rule | None:
+        """All of the others' rules at once; after a no, half of them, and so on down to each."""
+        said = {answer.subject: answer.yes for answer in self.answers}
+
+        def within(rules: list[Rule], known_to_fail: bool) -> Rule | None:
+            whole = joined(rules, "and")
+            if whole not in self.asked and (len(rules) == 1 or not known_to_fail):
+                return whole
+            if len(rules) == 1 or said.get(whole):
+                return None
+            first, second = rules[: len(rules) // 2], rules[len(rules) // 2 :]
+            return within(first, False) or within(second, bool(said.get(joined(first, "and"))))
+
+        survey = self._belief().survey
+        rules = list(
+            dict.fromkeys(part for rule in self._borrowed for part in parts_of(rule, "and") if survey.claims(part))
+        )
+        return within(rules, False) if rules else None
 
     def _verdicts(self, survey: Survey) -> Verdicts:
         def claims(rules: Sequence[Subject]) -> list[Claim]:
@@ -97,6 +128,13 @@ class Parts(Conjunction):
             return 1
         if self._seen_before is not None and self._seen_before.issuperset(self._examples(chosen_only=True)):
             return parts.unstated  # the last lesson went through all that these examples suggest
+        if self._borrowed:
+            whole = next((each.yes for each in self.answers if isinstance(each.subject, Join)), True)
+            theirs = [
+                each.yes for each in self.answers if each.subject in parts_of(joined(self._borrowed, "and"), "and")
+            ]
+            if theirs.count(False) * 2 < len(parts_of(self._borrowed[0], "and")):
+                return parts.unstated if whole else parts.partly_borrowed
         if len(read) < parts.whole_list:
             return 1
         return max(parts.unstated, min(1, parts.whole_list * sum(not each.rules for each in read) / len(read)))
@@ -116,6 +154,8 @@ class Parts(Conjunction):
         return self._thought
 
     def next(self, skipped_last: bool, must_check: bool, rng: np.random.Generator) -> Subject | None:
+        if borrowed := self._borrowed_question():
+            return borrowed
         thought, survey, parts = self._think(), self._belief().survey, self._settings.parts
         floor = parts.worth_asking * parts.after_rejection**self._rejections
         minor = sum(floor <= each.chance < parts.before_a_probe for each in thought.doubts)
@@ -153,6 +193,10 @@ class Parts(Conjunction):
     def worded(self, subject: Subject) -> tuple[Question, list[Event]]:
         if isinstance(subject, Scene):
             return Question("instance", "Is this one? If not, say where it goes wrong.", subject), []
+        if len(subject.question()) > self._settings.longest_question or isinstance(subject, Join):
+            rules = parts_of(subject, "and")
+            text = f"Must all of those {len(rules)} rules hold?" if len(rules) > 1 else "Must that rule hold?"
+            return Question("applies", text, rule=subject), list(map(Note, numbered(rules)))
         slips: list[Event] = []
         for example in (each for each in self._scenes(True) if each.chosen):
             if isinstance(example.subject, Scene) and not self._holds(subject, example.subject):

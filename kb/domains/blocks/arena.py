@@ -1,0 +1,44 @@
+"""The blocks scenes among which meanings are compared."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from kb.core.records import pieces
+from kb.core.scenes import Scene
+from kb.core.terms import Term, as_facts, firsts, is_number, parts, term
+from kb.domains.blocks import sketching, towers
+from kb.domains.blocks.domain import FOLDER, Blocks, scene_of_atoms
+from kb.rules.clauses import OneOf
+from kb.rules.comparing import Arena
+from kb.rules.forms import Rule
+from kb.rules.names import features_of
+from kb.solver.running import showing
+
+USUAL_SIZE = 8
+_SPARE = 3  # blocks beyond the greatest number that a rule has
+
+
+def blocks_arena(
+    domain: Blocks, heads: dict[Rule, Term], definitions: str, examples: Sequence[Scene], size: int | None = None
+) -> Arena:
+    arguments = {each for feature in features_of(*heads) for each in parts(feature)[1] if not is_number(each)}
+    listed = [state for piece in pieces(tuple(heads)) if isinstance(piece, OneOf) for state in piece.states]
+    named = {*(arguments & set(towers.NAMES)), *(block for state in listed for block in firsts(state, "on"))}
+    seen = {colour for scene in examples for colour in towers.colours_of(scene).values()}
+    palette = sorted({*domain.palette, *seen, *(arguments - named - {"table"})})
+    numbers = [int(each) for rule in heads for each in re.findall(r"\b[0-9]+\b", rule.english())]
+    size = size or min(max(USUAL_SIZE, max(numbers, default=0) + _SPARE), sketching.MAX_SKETCH)
+    names = sorted(named) + [name for name in towers.NAMES if name not in named][: max(size - len(named), 0)]
+    # Where no rule names a block, it is enough to look at one way of naming them.
+    space = "named" if named else "scenes"
+    facts = [term("_first", names[0]), *(term("_after", name, before) for before, name in pairwise(names))]
+    facts += [*(term("palette", colour) for colour in palette), *(term("_named", name) for name in named)]
+    text = (FOLDER / "searching" / f"{space}.lp").read_text(encoding="utf-8")
+    return Arena(
+        f"{text}\n{as_facts(facts)}\n{definitions}{showing('block/1', 'colour/2', 'on/2')}",
+        heads,
+        scene_of_atoms,
+        f"every scene of up to {len(names)} blocks in {len(palette)} colours",
+        [term("block", name) for name in names[max(len(named), 1) :]],
+    )

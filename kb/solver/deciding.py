@@ -1,0 +1,40 @@
+"""One program asked again and again whether some atoms can hold while others do not."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+import clingo
+
+from kb.core.progress import Progress
+from kb.core.terms import Term
+from kb.solver.running import Search, grounded, shown_atoms
+
+
+class Decider:
+    def __init__(self, program: str, goals: Sequence[Term], progress: Progress) -> None:
+        # An atom that nothing derives would have no literal to assume.
+        marks = (
+            f"{{ _never({at}) }} 0. _goal({at}) :- {goal}. _goal({at}) :- _never({at})."
+            for at, goal in enumerate(goals)
+        )
+        self._control = grounded("\n".join([program, *marks]), "--heuristic=Domain", "--models=1")
+        self._control.enable_cleanup = False
+        found = self._control.symbolic_atoms.by_signature("_goal", 1)
+        self._literals = {goals[each.symbol.arguments[0].number]: each.literal for each in found}
+        self._names: dict[clingo.Symbol, Term] = {}
+        self._progress = progress
+        self.held: set[Term] = set()  # the goals that hold in the last answer set
+
+    def _keep(self, model: clingo.Model, found: list[frozenset[Term]]) -> None:
+        self.held = {goal for goal, literal in self._literals.items() if model.is_true(literal)}
+        found.append(shown_atoms(model, self._names))
+
+    def solve(self, keep: Iterable[Term], avoid: Iterable[Term], seconds: float) -> Search:
+        assumptions = [*(self._literals[goal] for goal in keep), *(-self._literals[goal] for goal in avoid)]
+        found: list[frozenset[Term]] = []
+        start = time.monotonic()
+        with self._control.solve(assumptions, on_model=lambda model: self._keep(model, found), async_=True) as handle:
+            while not (finished := handle.wait(0.05)) and (spent := time.monotonic() - start) < seconds:
+                self._progress("Comparing", spent / seconds)
+            handle.cancel()
+        return Search(found[0] if found else None, finished or bool(found))

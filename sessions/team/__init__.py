@@ -1,0 +1,1 @@
+"""Several people with one word: comparing their meanings, and agreeing on one."""
