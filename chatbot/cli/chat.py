@@ -73,15 +73,15 @@ def at_terminal() -> bool:
 
 
 def _as_taught(common: Common, word: str | None) -> Setup:
-    """A ward is remembered with its words."""
+    """A word is remembered with its ward and its background rules."""
     setup = common.setup
-    if word is None or not common.domain or setup.things:
+    if word is None or not (known := (store := common.store()).words.find(as_word(word), setup.name, common.sense)):
         return setup
-    store = common.store()
-    known = store.words.find(as_word(word), setup.name, common.sense)
-    origin = store.words.origin(known) if known else setup
+    origin = store.words.origin(known)
+    if not (setup.rules or store.log.unfinished(known.domain, known.word)):
+        setup = replace(setup, rules=tuple(file for file in origin.rules if file.exists()))
     is_a_ward = origin.inferred or (origin.things and things_of(origin).any_per_shift)
-    return replace(setup, things=origin.things, inferred=origin.inferred) if is_a_ward else setup
+    return replace(setup, things=origin.things, inferred=origin.inferred) if is_a_ward and not setup.things else setup
 
 
 def _world(common: Common, choices: Choices) -> tuple[Setup, Domain, list[Scene] | None, list[str]]:

@@ -37,6 +37,6 @@ def check(common: Common, path: str | None) -> None:
     if not (path or common.domain or common.rules):
         raise click.UsageError("Name the domain to check.")
     setup = replace(common.setup, domain=path) if path else common.setup
-    for warning in vet(setup):
+    for warning in (warnings := vet(setup)):
         print(f"Warning: {warning}")
-    print(f"{setup.name} works.")
+    print(f"{setup.name} works{', but see above' if warnings else ''}.")

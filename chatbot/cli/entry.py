@@ -58,7 +58,7 @@ def cli(common: Common, **given: Any) -> None:
 
 for _command in (
     *(words.list_words, words.show, words.rename, words.forget, words.export, words.import_words, words.backup),
-    *(words.history, words.replay, scenes.check, scenes.build, paper.paper, domains.domain),
+    *(words.restore, words.history, words.replay, scenes.check, scenes.build, paper.paper, domains.domain),
     *(team.compare, team.agree, team.tree),
 ):
     cli.add_command(_command)

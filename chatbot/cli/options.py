@@ -43,14 +43,21 @@ class Common:
     things: Path | None
     rules: tuple[Path, ...] | None
 
+    @property
+    def path(self) -> Path:
+        from kb.core.text import user_path
+        from kb.store.database import default_path
+
+        return user_path(self.kb or default_path())
+
     def store(self, create: bool = False) -> Store:
         """Only commands that add something create the file."""
-        from kb.core.text import as_word, user_path
-        from kb.store.database import Database, default_path
+        from kb.core.text import as_word
+        from kb.store.database import Database
         from kb.store.store import Store
 
         user = self.user if self.user is None else as_word(self.user, "user name")
-        database = Database(user_path(self.kb or default_path()), create)
+        database = Database(self.path, create)
         click.get_current_context().call_on_close(database.close)
         return Store(database, user)
 
@@ -82,7 +89,7 @@ class Common:
         """The files that the words were taught with, unless others are given."""
         origins = [store.words.origin(concept) for concept in concepts[-200:]]
         rules = tuple(dict.fromkeys(file for origin in origins for file in origin.rules))
-        last = origins[-1]
+        last = replace(origins[-1], colours=origins[-1].colours if len({each.colours for each in origins}) == 1 else ())
         return replace(
             last,
             table=self.table or last.table,

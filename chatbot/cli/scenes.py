@@ -22,7 +22,7 @@ def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> Non
     """Print yes or no for each rota, each row of a table, or each scene of a JSON file."""
     from kb.files.scenes import read_scenes
     from kb.files.sheets import is_sheet
-    from kb.rules.building import classify, explain
+    from kb.rules.building import classify, doubts_about, explain
     from kb.rules.tables.forms import columns_in
 
     store, concept = common.look_up(word)
@@ -33,6 +33,8 @@ def check(common: Common, word: str, scenes: tuple[Path, ...], why: bool) -> Non
     for path in scenes:
         given = read_scenes(domain, path)
         judged = list(zip(given, classify(domain, concept, given), strict=True))
+        for doubt in doubts_about(domain, concept, given):
+            click.echo(f"Warning: {path}: {doubt}", err=True)
         for line in [judged] if is_sheet(path) else [[each] for each in judged]:
             fits = all(verdict for _, verdict in line)
             shown = [scene for scene, verdict in line if not verdict] or [line[0][0]]
@@ -136,7 +138,7 @@ def _build_moves(common: Common, word: str | None, start: Path, goal: Path | Non
     for move in found.moves:
         print(move)
     moves = counted(len(found.moves), "move")
-    if found.shortest and not concept:
+    if found.shortest:
         click.echo(f"{moves}, the fewest possible.", err=True)
     else:
         click.echo(f"{moves}, not proven shortest." if found.moves else f"{moves}.", err=True)

@@ -63,7 +63,7 @@ def tree(common: Common, as_json: bool, seconds: float) -> None:
     if len(domains := sorted({concept.domain for concept in concepts})) > 1:
         raise InputError(f"A tree holds one domain. Choose {listed(domains, 'or')} with --domain.")
     domain = common.domain_for(store, concepts)
-    _print(domain, related(domain, concepts, seconds, meter), as_json, meter)
+    _print(domain, [related(domain, concepts, seconds, meter)], as_json, meter)
 
 
 @click.command()

@@ -27,7 +27,7 @@ def list_words(common: Common) -> None:
     """List your words and their meanings."""
     from kb.domains.vetting import open_domain
     from kb.store.store import SHARED
-    from sessions.chat.listing import listing
+    from sessions.chat.listing import listing, unfinished
 
     @functools.cache
     def opened(setup: Setup) -> Domain | None:
@@ -40,9 +40,11 @@ def list_words(common: Common) -> None:
     concepts = sorted(store.words.all(common.domain_name), key=lambda each: (each.domain, each.word, each.sense))
     for concept in concepts:
         print(listing(store, concept, opened(common.setup_for(store, [concept]))))
+    for line in (begun := unfinished(store, common.domain_name)):
+        print(line)
     for concept in store.of(SHARED).words.all(common.domain_name):
         print(f"{concept.word}@shared [{concept.domain}]: {concept.summary}.", *concept.standing)
-    if not concepts:
+    if not (concepts or begun):
         click.echo(f"{store.user} has no words yet. Run irrl-chat to teach one.", err=True)
 
 
@@ -90,6 +92,11 @@ def forget(common: Common, word: str) -> None:
     from sessions.chat.transcripts import sentence
 
     store = common.store()
+    begun = [name for name, each in store.log.unfinished_words(common.domain_name) if each == as_word(word)]
+    if begun and not store.words.senses(as_word(word), common.domain_name):
+        store.words.forget(as_word(word), begun[0])
+        print(f'Forgot the unfinished lesson on "{as_word(word)}".')
+        return
     concept = common.concept(store, word)
     store.words.forget(concept.word, concept.domain, common.sense)
     print(f'Forgot "{concept.label if common.sense else concept.word}".')
@@ -177,6 +184,20 @@ def backup(common: Common, file: Path | None) -> None:
     check_writable(target)
     database.back_up(target)
     print(f"Backed up to {target}")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@common_options
+def restore(common: Common, file: Path) -> None:
+    """Put a backup in the knowledge base's place, and keep what it replaces."""
+    from datetime import datetime
+
+    from kb.store import database
+
+    kept = Path(f"{common.path}.{datetime.now():%Y%m%d-%H%M%S-%f}.replaced")
+    was_there = database.restore(common.path, file, kept)
+    print(f"Restored {common.path} from {file}." + (f" What it replaced is in {kept}" if was_there else ""))
 
 
 @click.command()

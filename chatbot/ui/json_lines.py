@@ -52,8 +52,8 @@ def as_json(domain: Domain, event: ev.Event) -> dict[str, Any]:
             return {"matching": count, "of": total, "rows": list(map(domain.scene_to_json, rows))}
         case ev.Compared(first, second, found, text):
             return {"compared": [first, second], "text": text} | comparison_as_json(domain, found)
-        case ev.Related(tree, broader, same):
-            return {"tree": tree, "broader": broader, "same": same}
+        case ev.Related(tree, broader, same, note):
+            return {"tree": tree, "broader": broader, "same": same, "text": note}
         case ev.Agreed(word, text, agreement):
             disputed = [rule.english() for rule in agreement.disputed]
             return {

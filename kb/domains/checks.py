@@ -9,13 +9,14 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from kb.core.errors import IrrlError, RuleError
-from kb.core.terms import arguments_of, firsts, is_number, parts
-from kb.domains.setup import Setup, build_domain
-from kb.domains.vetting import MEMORY_BYTES, REFUSED, WARNED
+from kb.core.terms import arguments_of, as_facts, firsts, is_number, parts, term
+from kb.domains.setup import SHIPPED, SHIPPED_NAMES, Setup, build_domain
+from kb.domains.vetting import MEMORY_BYTES, REFUSED, THOROUGH, WARNED
+from kb.rules.asp import feature_rules
 from kb.rules.reasons import NAMING
 from kb.rules.vocabulary import ADVICE, DECLARATIONS, Vocabulary
-from kb.solver.program import THINGS_FILE, Program, keys
-from kb.solver.running import grounded
+from kb.solver.program import THINGS_FILE, Program, in_context, keys
+from kb.solver.running import derived, grounded
 from kb.world.domain import Domain
 from kb.world.physics import Physics
 from kb.world.planning import can_hold
@@ -38,7 +39,10 @@ _OPTIONAL = {
     ("forbidden", 1),
     ("asked", 1),
 }
-_OF_A_SCENE = "thing/2 has/2 value/3 pairedWith/3 holds/0 reply/1 cell/3 heading/2 alias/2 excuse/2 wish/2 usual/1"
+_SCENES_TRIED = 200
+_OF_A_SCENE = (
+    "thing/2 has/2 value/3 pairedWith/3 holds/0 reply/1 cell/3 heading/2 note/2 alias/2 excuse/2 wish/2 usual/1"
+)
 _OF_MOVES = "invalid/1 reward/2 direction/2 advances/2 observed/1 outline/2"
 
 
@@ -93,6 +97,20 @@ def _idle_rules(domain: Domain, vocabulary: Vocabulary) -> Iterator[str]:
                 yield f"{domain.name}: the feature {family} is declared, but no rule for {name}/{arity} derives it."
 
 
+def _dead_rules(domain: Domain) -> Iterator[str]:
+    """A lower-case variable is no fault to clingo either: it is a name that nothing has."""
+    vocabulary, scenes = Vocabulary(domain), domain.sketches(_SCENES_TRIED, 0)
+    rules = feature_rules(domain, {kind.term for kind in vocabulary.kinds}, vocabulary.features)
+    ours = tuple(str(SHIPPED / name) for name in SHIPPED_NAMES)
+    own = [each for each in rules.statements if each.has_body and not each.where.startswith(ours)]
+    probes = Program(tuple(each.as_probe(term("_fired", at)) for at, each in enumerate(own)))
+    facts = as_facts(in_context(atom, at) for at, scene in enumerate(scenes) for atom in scene.facts)
+    program = f"{(rules + probes).lifted()}\n_context(0..{len(scenes) - 1}). {facts}\n#show. #show N : _fired(N,_)."
+    fired = {own[int(at)].where for at in derived(program)} if own else set()
+    for where in dict.fromkeys(each.where for each in own if each.where not in fired):
+        yield f"{where}: this rule fired in none of {len(scenes)} scenes. Does each variable start with a capital?"
+
+
 def _trial(domain: Domain, setup: Setup) -> Iterator[str]:
     """Runs each part of the domain once, and yields warnings."""
     first = domain.program.statements[domain.program.defining(*keys("option/2"))[0]].where
@@ -130,7 +148,7 @@ def _trial(domain: Domain, setup: Setup) -> Iterator[str]:
         yield f"{setup.path}: {tried[at]} is possible, but leads to a scene that is not valid: {reason}."
 
 
-def _main(domain_name: str, blocks: str, colours: str, things: str, *rules: str) -> int:
+def _main(depth: str, domain_name: str, blocks: str, colours: str, things: str, *rules: str) -> int:
     with contextlib.suppress(ImportError, ValueError, OSError):  # not every system can cap memory
         import resource
 
@@ -143,7 +161,7 @@ def _main(domain_name: str, blocks: str, colours: str, things: str, *rules: str)
         domain = build_domain(setup)
         if faults := [*_unsafe_rules(domain.program), *_missing_predicates(domain, setup)]:
             raise RuleError("\n".join(dict.fromkeys(faults)))
-        for warning in list(_trial(domain, setup)):
+        for warning in [*_trial(domain, setup), *(_dead_rules(domain) if depth == THOROUGH else ())]:
             print(WARNED + warning)
     except IrrlError as error:
         print(error)

@@ -16,17 +16,17 @@ from kb.world.domain import Domain
 
 SECONDS = 20
 MEMORY_BYTES = 2 * 2**30
-REFUSED, WARNED = 3, "warning: "
+REFUSED, WARNED, THOROUGH = 3, "warning: ", "thorough"
 _CHECKS = Path(__file__).with_name("checks.py")
 
 
-def vet(setup: Setup, seconds: float = SECONDS) -> list[str]:
+def vet(setup: Setup, seconds: float = SECONDS, thorough: bool = True) -> list[str]:
     """Warnings about the setup's rules. Faults raise an error that lists them all."""
     sources_of(setup)
     # The child starts in our own folder, so that nothing in the user's can be imported in place of a module.
     arguments = [setup.name if setup.is_shipped else setup.path.absolute(), setup.blocks or "", ",".join(setup.colours)]
     arguments += [setup.things.absolute() if setup.things else "", *(file.absolute() for file in setup.rules)]
-    command = [sys.executable, "-m", "kb.domains.checks", *map(str, arguments)]
+    command = [sys.executable, "-m", "kb.domains.checks", THOROUGH if thorough else "", *map(str, arguments)]
     environment = os.environ | {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
     named = ", ".join(map(str, [*([] if setup.is_shipped else [setup.path]), *setup.rules])) or setup.name
     endless = "A rule that counts up without a bound never stops grounding."
@@ -64,7 +64,7 @@ def open_domain(setup: Setup) -> Domain:
         texts = [*sources_of(setup).values(), *things_of(setup).facts(), str((setup.blocks, setup.colours))]
 
         def passed() -> Arrays:
-            return {"warnings": np.array(vet(setup), dtype=str)}
+            return {"warnings": np.array(vet(setup, thorough=False), dtype=str)}
 
         cached(f"vetted-{digest(package_digest(), *texts)}", passed)
     return build_domain(setup)

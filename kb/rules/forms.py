@@ -15,7 +15,7 @@ from kb.rules.quantities import Balance
 from kb.rules.rosters.cover import Cover, Escort
 from kb.rules.rosters.loads import Load, Spread
 from kb.rules.rosters.sequences import Rest, Run, Succession, Weekends
-from kb.rules.tables.forms import Among, Contains, Missing, TwoColumns, Within, columns_in
+from kb.rules.tables.forms import Among, Contains, InMonths, Missing, TwoColumns, Within, columns_in
 from kb.rules.wording import not_if
 
 Connective = Literal["and", "or"]
@@ -179,7 +179,7 @@ class Together(RuleForm, frozen=True):
 
 
 RosterRule = Succession | Run | Rest | Weekends | Load | Spread | Cover | Escort
-ColumnRule = Within | Among | Contains | Missing | TwoColumns
+ColumnRule = Within | Among | InMonths | Contains | Missing | TwoColumns
 SceneRule = Count | Every | Compare | Alike | Balance | Fact | OneOf
 Rule = SceneRule | Known | Join | Implies | Together | RosterRule | ColumnRule
 

@@ -10,7 +10,7 @@ import numpy as np
 from kb.rules.features import Bools
 from kb.rules.filters import passing
 from kb.rules.forms import Rule, joined, parts_of
-from kb.rules.tables.forms import Among, Within, in_order
+from kb.rules.tables.forms import Among, InMonths, Within, in_order
 from kb.rules.tables.rows import Codes, Column, Floats, Rows, Value
 from kb.world.domain import Domain
 
@@ -88,6 +88,8 @@ def _merged(one: Rule, other: Rule, either: bool) -> Rule | None:
     if isinstance(one, Among) and isinstance(other, Among) and one.column == other.column:
         if one.negated == other.negated != either:
             return Among(one.column, in_order(*one.values, *other.values), one.negated)
+    elif isinstance(one, InMonths) and isinstance(other, InMonths) and one.column == other.column and either:
+        return InMonths(one.column, tuple(sorted({*one.months, *other.months})))
     elif isinstance(one, Within) and isinstance(other, Within) and one.column == other.column and not either:
         floor, ceiling = (one, other) if one.high is None else (other, one)
         if floor.high is None and ceiling.low is None and not (one.negated or other.negated):

@@ -47,6 +47,11 @@ class Statement:
         head = Statement.fact(f"invalid({reason})")
         return replace(self, marked=f"{head.marked[:-1]} {self.marked}", defines=head.defines)
 
+    def as_probe(self, atom: Term) -> "Statement":
+        """A rule that derives the atom wherever this one fires."""
+        head = Statement.fact(atom)
+        return replace(self, marked=f"{head.marked[:-1]} :- {self.marked.partition(':-')[2]}", defines=head.defines)
+
     @property
     def is_constant(self) -> bool:
         return self.marked.startswith("#const")

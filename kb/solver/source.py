@@ -42,7 +42,11 @@ def _without_directives(file: Path, folder: Path, included: list[Path]) -> str:
         if not piece.startswith("#"):
             raise RuleError(f'{where}: {piece!r} is only allowed inside "straight quotes" or a comment.')
         target = file.parent / unquoted(found[1]) if found[1] else None
-        if target is None or not target.resolve().is_relative_to(folder.resolve()):
+        if target is None:
+            raise RuleError(
+                f'{where}: #include needs a file name in double quotes, and a full stop: #include "extra.lp".'
+            )
+        if not target.resolve().is_relative_to(folder.resolve()):
             raise RuleError(f"{where}: #include may only name a file inside {folder.resolve()}.")
         if not target.is_file():
             raise RuleError(f"{where}: there is no file {target} to #include.")

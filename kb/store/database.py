@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -18,7 +20,7 @@ _PATIENCE = 60.0  # seconds to wait for another process's write
 
 _PROBLEMS = {
     "NOTADB": "is not a knowledge base",
-    "CORRUPT": "is damaged; restore a backup",
+    "CORRUPT": "is damaged; restore a backup with `irrl-chat restore`",
     "FULL": "cannot grow: the disk is full",
     "IOERR": "cannot be written: the disk is full or failing",
     "READONLY": "cannot be written: it or its folder is read-only",
@@ -72,7 +74,7 @@ class Database:
         try:
             yield
         except (json.JSONDecodeError, InputError) as error:
-            raise StoreError(f"{self.path} is damaged ({error}); restore a backup.") from error
+            raise StoreError(f"{self.path} is damaged ({error}); restore a backup with `irrl-chat restore`.") from error
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -123,6 +125,43 @@ class Database:
                 if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
                     raise StoreError(f"{self.path} is damaged, so no backup was made.")
             draft.replace(target)
+
+
+def restore(path: Path, backup: Path, kept: Path) -> bool:
+    """Puts a backup in the file's place, and keeps what was there as `kept`. Returns whether anything was."""
+    if not backup.is_file() or not backup.stat().st_size:
+        raise StoreError(f"There is no backup at {backup}. Nothing was changed.")
+    if path.exists() and path.samefile(backup):
+        raise StoreError(f"{backup} is the knowledge base itself. Nothing was changed.")
+    with tempfile.TemporaryDirectory() as folder:
+        # Opening may migrate a file, so it is a copy that is opened.
+        try:
+            with closing(Database(Path(shutil.copyfile(backup, Path(folder) / "copy")))) as copy:
+                copy.back_up(checked := Path(folder) / "checked")
+        except StoreError as error:
+            raise StoreError(str(error).replace(str(Path(folder) / "copy"), str(backup))) from error
+        was_there = _set_aside(path, kept)
+        with closing(Database(path)) as live, closing(sqlite3.connect(checked)) as source, live._explained():
+            # SQLite's own copy takes the lock and keeps a journal, so other processes see all of it or none.
+            source.backup(live._connection)
+    return was_there
+
+
+def _set_aside(path: Path, kept: Path) -> bool:
+    """A sound file is copied. A damaged one is moved, with any journal, which would be played into the next file."""
+    was_there = path.exists() and path.stat().st_size > 0
+    if was_there:
+        try:
+            with closing(Database(path)) as live:
+                live.back_up(kept)
+            return True
+        except StoreError as error:
+            if not re.search("damaged|is not a knowledge base", str(error)):
+                raise
+    for ending in ("", "-journal"):
+        if (file := Path(f"{path}{ending}")).exists():
+            file.replace(f"{kept}{ending}")
+    return was_there
 
 
 def _flat(migrations: Sequence[tuple[str, ...]]) -> list[str]:

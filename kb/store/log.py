@@ -54,6 +54,11 @@ class Log:
     def unfinished(self, domain: str, word: str) -> list[Dialogue]:
         return self._dialogues("domain = ? AND word = ? AND finished = 0", domain, word, limit=20)
 
+    def unfinished_words(self, domain: str | None) -> list[tuple[str, str]]:
+        """With their domains."""
+        query = "SELECT DISTINCT domain, word FROM dialogues WHERE user = ? AND coalesce(?, domain) = domain"
+        return self._db.run(f"{query} AND finished = 0 ORDER BY domain, word", self._user, domain)
+
     def held_by(self, learner: str, domain: str, word: str) -> Dialogue | None:
         return next(iter(self._dialogues("domain = ? AND word = ? AND learner = ?", domain, word, learner)), None)
 

@@ -73,7 +73,14 @@ class Words:
         rules = tuple(map(Path, origin.get("rules", ())))
         table = Path(origin["table"]) if origin.get("table") else None
         domain = origin.get("domain", concept.domain)
-        return Setup(domain, things=things, rules=rules, inferred=origin.get("inferred", ""), table=table)
+        return Setup(
+            domain,
+            colours=tuple(origin.get("colours", ())),
+            things=things,
+            rules=rules,
+            inferred=origin.get("inferred", ""),
+            table=table,
+        )
 
     def save(self, concept: Concept, setup: Setup | None = None) -> None:
         """It becomes the word's current sense."""
@@ -83,6 +90,7 @@ class Words:
             "things": setup.things and str(setup.things.resolve()),
             "rules": [str(file.resolve()) for file in setup.rules],
             "inferred": setup.inferred,
+            "colours": setup.colours,
         }
         self._db.run(
             "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, coalesce(?7, '{}'), "

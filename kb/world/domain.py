@@ -36,6 +36,9 @@ class Domain:
 
     own_rules_only = False  # whether all its rules are ours, and so known to ground even with the scene left open
     has_moves = True
+    moves_needed = (
+        ""  # ASP that derives a _moved(X) for each move that it takes, at least, to come from the _was(Fluent)
+    )
     json_is_always_valid = False  # whether every scene that `scene_from_json` accepts is valid
     optional_inputs: frozenset[Signature] = frozenset()  # facts of a scene that a program which judges it may not give
     shape_of: Callable[[State], Shape] | None = None  # where moves treat all things alike, and leave nothing to chance
@@ -96,6 +99,10 @@ class Domain:
         """What a valid scene has that the domain, as it was set up, has no words for."""
         return None
 
+    def doubts(self, scene: Scene, features: Collection[Term], examples: Sequence[Scene]) -> list[str]:
+        """What may be mistyped or left out in a scene, for a word with these features that was taught on these."""
+        return []
+
     def sampler(self, seed: int) -> Sampler:
         return Sampler(self.name, self.arrangements(self.fixed), self.options(self.fixed), self.fixed, seed)
 
@@ -144,7 +151,7 @@ class Domain:
         return self._names.say(wording)
 
     def _find_grid(self, scene: Scene) -> Grid:
-        return Grid(self.query(scene, "cell/3 heading/2"), scene.state, self._names)
+        return Grid(self.query(scene, "cell/3 heading/2 note/2"), scene.state, self._names)
 
     def draw(self, scene: Scene, width: int = 80) -> Picture:
         return self._grid(scene).picture()

@@ -19,9 +19,14 @@ SECONDS = 3.0
 _STATE = "\n#show. #show F : holdsAt(F,0)."
 _ONE_MOVE = """
 1 { _tried(M) : legal(M) } 1. happens(M) :- _tried(M).
-#show. #show F : _goal(F), holdsAt(F,1), not holdsAt(F,0).
+#show. #show F : holdsAt(F,1), _shun(F).
 """
 _LONGEST_DETOUR = 4
+_SEARCHES = (
+    (SECONDS, ("--opt-strategy=usc",)),
+    (SECONDS, ("--opt-heuristic=sign",)),
+    (5 * SECONDS, ("--opt-mode=ignore",)),
+)
 
 
 @dataclass(frozen=True)
@@ -57,17 +62,27 @@ def clash(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> lis
     return core
 
 
-def nearest(domain: Domain, scene: Scene, condition: str, progress: Progress = quietly) -> State | None:
-    """An arrangement of the scene's things that meets an ASP condition, changed as little as time allows."""
-    closeness = f"{as_facts(f'_was({fluent})' for fluent in scene.state)} :~ _was(F), not holdsAt(F,0). [1,F]"
-    heuristic = "#heuristic holdsAt(F,0) : _was(F). [1,true]"
-    program = f"{domain.arrangements(scene.fixed)}\n{condition}\n{closeness}\n{heuristic}{_STATE}"
-    found = search(program, SECONDS, "--heuristic=Domain", progress=progress)
-    if found.atoms is None and not found.finished:
-        found = search(f"{program} ", 5 * SECONDS, "--opt-mode=ignore", progress=progress)
-    if found.atoms is None and not found.finished:
-        raise NoPlanError("I found no such arrangement in the time allowed, though there may be one.")
-    return found.atoms
+@dataclass(frozen=True)
+class Nearest:
+    state: State
+    fewest_moves: int  # no scene that would do is nearer than this
+
+
+def nearest(domain: Domain, scene: Scene, condition: str, progress: Progress = quietly) -> Nearest | None:
+    """An arrangement of the scene's things that meets an ASP condition, and is as few moves away as time allows."""
+    moved = domain.moves_needed or "_moved(F) :- _was(F), not holdsAt(F,0)."
+    closeness = f"{as_facts(f'_was({fluent})' for fluent in scene.state)} {moved} :~ _moved(X). [1,X]"
+    program = f"{domain.arrangements(scene.fixed)}\n{condition}\n{closeness}{_STATE} #show _moved/1."
+    # Core-guided search has no scene until it has the best. The others improve one as they go, or take any.
+    for seconds, options in _SEARCHES:
+        found = search(program, seconds, *options, progress=progress)
+        if found.atoms is not None:
+            needed = frozenset(atom for atom in found.atoms if atom.startswith("_moved("))
+            proven = found.finished and domain.moves_needed and "--opt-mode=ignore" not in options
+            return Nearest(found.atoms - needed, len(needed) if proven else 1)
+        if found.finished:
+            return None
+    raise NoPlanError("I found no such arrangement in the time allowed, though there may be one.")
 
 
 def every_state(domain: Domain, fixed: frozenset[Term], limit: int) -> list[State]:
@@ -85,8 +100,11 @@ def plan(physics: Physics, state: State, goals: frozenset[Term], progress: Progr
     quick = domain.quick_plan(scene, goals, SECONDS)
     if quick and _works(physics, state, quick[0], goals):
         return Plan(tuple(quick[0]), quick[1])
-    if unreachable := barred(domain, physics.fixed, goals - state):
+    never = barred(domain, scene)
+    if unreachable := sorted(goals & never):
         raise NoPlanError(f"The rules forbid every move that brings about {listed(unreachable, 'or')}.")
+    if never and not can_hold(domain, physics.fixed, goals, never):
+        raise NoPlanError("The rules forbid a move on every way there.")
     return _search(physics, state, goals, progress)
 
 
@@ -94,14 +112,24 @@ def _forbids_moves(domain: Domain) -> bool:
     return bool(domain.program.defining(("forbidden", 1, None)))
 
 
-def barred(domain: Domain, fixed: frozenset[Term], goals: frozenset[Term]) -> list[Term]:
-    """Goals that no legal move brings about in any scene. A search for plans could only tell by running out of time."""
+def barred(domain: Domain, scene: Scene) -> State:
+    """Fluents that no legal moves from this scene bring about. A search for plans would only run out of time.
+
+    It tries every move in every scene that is made of the fluents reached so far, until none brings another.
+    """
     if not _forbids_moves(domain):
-        return []
+        return frozenset()
     rules = (domain.rules("holdsAt/2 legal/1", "arrange", "events", "moves") + domain.bridge).text()
-    facts = as_facts([*fixed, *(f"_goal({goal})" for goal in goals)])
-    found = search(f"{rules}\n{facts}\n{_ONE_MOVE}", SECONDS, "--enum-mode=brave", "--models=0")
-    return sorted(goals - (found.atoms or frozenset())) if found.finished else []
+    never = frozenset(fluent for _, fluent in domain.options(scene.fixed)) - scene.state
+    while never:
+        program = f"{rules}\n{as_facts(scene.fixed)}\n{_aims((), never)}\n{_ONE_MOVE}"
+        found = search(program, SECONDS, "--enum-mode=brave", "--models=0")
+        if not found.finished:
+            return frozenset()
+        if not found.atoms:
+            break
+        never -= found.atoms
+    return never
 
 
 def _works(physics: Physics, state: State, moves: list[Term], goals: frozenset[Term]) -> bool:

@@ -1,30 +1,24 @@
 """The slash commands. This one table feeds /help, completion, the palette and the docs."""
 
-import random
 import re
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from kb.core.errors import InputError, NoPlanError
+from kb.core.errors import InputError
 from kb.core.text import counted, fold, user_path
 from kb.exports import FORMATS
-from kb.exports.formats import SUFFIXES, export
-from kb.exports.tables import matching_lines
-from kb.files.tables.writing import write_rows
-from kb.rules.building import build, classify, explain
 from kb.rules.concepts import Concept
-from kb.rules.menus import Tabular
+from sessions.chat import using
 from sessions.chat.conversation import Conversation
 from sessions.chat.examples import read_examples
 from sessions.chat.lesson_log import dependants_note
-from sessions.chat.listing import listing
+from sessions.chat.listing import listing, unfinished
 from sessions.chat.rule_lists import correct_rule, drop_rules, list_rules
 from sessions.chat.teamwork import agree, alone, compare, tree
 from sessions.language.utterances import Reading
 from sessions.protocol.acts import Act, Arranged, Revisited, Rewarded
-from sessions.protocol.events import Ended, Event, Moved, Note, Printed, Shown
+from sessions.protocol.events import Ended, Event, Note, Shown
 from sessions.protocol.lesson import Lesson
 
 MAX_LISTED = 50
@@ -90,7 +84,8 @@ def _examples(chat: Conversation, file: str) -> list[Event]:
 
 def _words(chat: Conversation, _: str) -> list[Event]:
     concepts = chat.store.words.recent(chat.context.domain.name, MAX_LISTED + 1)
-    lines = sorted(listing(chat.store, concept, chat.context.domain) for concept in concepts[:MAX_LISTED])
+    lines = sorted(listing(chat.store, concept, chat.domain_for([concept])) for concept in concepts[:MAX_LISTED])
+    lines += unfinished(chat.store, chat.context.domain.name)
     if len(concepts) > MAX_LISTED:
         lines.append("Those are the latest. `irrl-chat list` has them all.")
     return [Note(line) for line in lines] or [Note("I know no words yet.")]
@@ -107,51 +102,6 @@ def _show(chat: Conversation, word: str) -> list[Event]:
     ]
 
 
-def _build(chat: Conversation, word: str) -> list[Event]:
-    concept = _concept(chat, word)
-    if isinstance(chat.context.domain, Tabular):
-        raise InputError(f"A table's rows are found, not built: /export {concept.word} > rows.csv")
-    if not chat.context.domain.has_moves:
-        raise InputError(
-            f"That makes a sheet, so run it outside: irrl-chat build {shlex.quote(concept.word)} --out new.csv"
-        )
-    scene = chat.scene if chat.scene.fixed == chat.table.fixed else chat.table
-    physics = chat.listener.physics(scene.fixed)
-    try:
-        moves = build(physics, scene.state, concept, chat.context.progress).moves
-    except NoPlanError as error:
-        if not concept.instances:
-            raise
-        return [Note(str(error)), Shown("Here is one that you accepted", concept.instances[0])]
-    events: list[Event] = []
-    for move in moves:
-        scene = scene.with_state(physics.apply(scene.state, move, random.Random(len(events))).state)
-        events.append(Moved(move, physics.say(move), scene))
-    if not classify(chat.context.domain, concept, [scene])[0]:
-        events.append(Note("A move went astray. /build again to go on."))
-    else:
-        effort = f", in {counted(len(moves), 'move')}" if moves else " already"
-        events.append(Note(f'That is "{concept.word}"{effort}.'))
-    return _act(chat, Arranged(scene), f"/build {concept.word}", *events)
-
-
-def _check(chat: Conversation, word: str) -> list[Event]:
-    domain, scene = chat.context.domain, chat.scene
-    recent = (concept for concept in chat.store.words.recent(domain.name, MAX_SHOWN * 2) if concept.fits(domain))
-    if not (concepts := [_concept(chat, word)] if word else list(recent)):
-        raise InputError("I know no words for this world yet.")
-    chat.last_checked = concepts[0].word
-    fits = [(concept, classify(domain, concept, [scene])[0]) for concept in concepts]
-    return [Note(f'This scene is {"" if fit else "not "}"{concept.label}".') for concept, fit in fits]
-
-
-def _why(chat: Conversation, word: str) -> list[Event]:
-    if word := word or chat.last_checked or "":
-        why = explain(chat.context.domain, _concept(chat, word), chat.scene)
-        return [*map(Note, why.lines), *([Shown("The stars mark it", chat.scene, why.marked)] if why.marked else [])]
-    return _lesson(chat).why()
-
-
 def _forget(chat: Conversation, word: str) -> list[Event]:
     concept, teaching = chat.store.words.get(word, chat.context.domain.name), chat.active
     chat.forget(concept.word)
@@ -165,31 +115,6 @@ def _user(chat: Conversation, name: str) -> list[Event]:
         return [Note(f"You are {chat.store.user}.")]
     chat.change_user(name)
     return [Note(f"Hello, {chat.store.user}. Your words are your own."), *chat.standing()]
-
-
-def _export(chat: Conversation, argument: str) -> list[Event]:
-    store, domain = chat.store, chat.context.domain
-    word, target, form = argument, None, None
-    if not store.words.find(fold(argument), domain.name):
-        word, _, file = argument.rpartition(">") if ">" in argument else (argument, "", "")
-        target = user_path(file.strip()) if file.strip() else None
-        *rest, last = word.split() or [""]
-        if fold(last) in FORMATS:
-            word, form = " ".join(rest), fold(last)
-    concepts = [_concept(chat, word)] if word.strip() else store.words.all(domain.name)
-    form = form or SUFFIXES.get(target.suffix.lower() if target else "")
-    if target and form == "csv" and not target.exists():
-        write_rows(matching_lines(domain, concepts, target), target)
-        return [Note(f"Wrote {target}.")]
-    text = export(concepts, form, lambda: domain, store.user)
-    if target is None:
-        return [Printed(tuple(text.splitlines()))]
-    try:
-        with target.open("x", encoding="utf-8") as opened:
-            opened.write(text)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
-    return [Note(f"Wrote {target}.")]
 
 
 def _help(chat: Conversation, _: str) -> list[Event]:
@@ -222,14 +147,14 @@ COMMANDS = {
         Command("drop", "NUMBERS", "drop these of my rules", drop_rules, True),
         Command("correct", "NUMBER RULE", "put one of my rules right, in your own words", correct_rule, True),
         Command("guess", "", "show my leading guesses", lambda chat, _: _lesson(chat).guess(), True),
-        Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", _why),
+        Command("why", "[WORD]", "say why I ask this, or why the scene is or is not WORD", using.why),
         Command("good", "", "reward what I just did", _reward(1, "/good"), True),
         Command("bad", "", "discourage what I just did", _reward(-1, "/bad"), True),
         Command("table", "", "put the table back on screen", lambda s, _: _act(s, Arranged(s.table), "/table")),
         Command("words", "", "list the words that I know", _words),
         Command("show", "WORD", "show a word's meaning and examples", _show),
-        Command("check", "[WORD]", "judge the scene on screen", _check),
-        Command("build", "WORD", "rearrange the table to fit a word", _build),
+        Command("check", "[WORD]", "judge the scene on screen", using.check),
+        Command("build", "WORD", "rearrange the table to fit a word", using.build),
         Command(
             "compare", "WORD [with WORD]", "compare with others' meanings, or with a word such as fair@ann", compare
         ),
@@ -237,7 +162,7 @@ COMMANDS = {
         Command("tree", "", "show which of my words are broader and narrower", tree),
         Command("alone", "[off]", "start new lessons from nothing, whatever others have taught", alone),
         Command("forget", "WORD", "forget a word", _forget),
-        Command("export", "[WORD] [FORMAT] [> FILE]", f"export as {', '.join(FORMATS)}", _export),
+        Command("export", "[WORD] [FORMAT] [> FILE]", f"export as {', '.join(FORMATS)}", using.export),
         Command("user", "[NAME]", "say who is teaching", _user),
         Command("help", "", "list what you can say", _help),
         Command("quit", "", "leave; every answer is already saved", lambda *_: [Ended()]),

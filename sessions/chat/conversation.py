@@ -3,13 +3,17 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from kb.core.errors import InputError
+from kb.core.errors import InputError, IrrlError
 from kb.core.scenes import Scene
 from kb.core.text import as_word
+from kb.domains.vetting import open_domain
+from kb.rules.concepts import Concept
 from kb.store.log import Dialogue
 from kb.store.store import Store
 from kb.store.words import Rows
+from kb.world.domain import Domain
 from sessions.chat.active_lesson import ActiveLesson, Context
 from sessions.chat.lesson_log import undo_last_line
 from sessions.chat.sentences import as_description
@@ -40,6 +44,7 @@ class Conversation:
         self.remarks: list[Note] = []  # on how that was read
         self.alone = False  # whether lessons start from nothing, whatever others have taught
         self.negotiation: Negotiation | None = None  # while it has a question, answers go to it
+        self._opened = lru_cache(maxsize=4)(open_domain)
         self.ends_once_agreed = False
         self.last_checked: str | None = None
         self._past: list[Dialogue | _Forgotten] = []  # lessons, and words forgotten, for undoing
@@ -58,6 +63,21 @@ class Conversation:
         if self.active is None:
             return [OnScreen(self.table), Prompt(WHICH_WORD)]
         return [*self.active.lesson.leading(), *self.active.standing()]
+
+    def domain_for(self, concepts: Sequence[Concept]) -> Domain:
+        """The chat's own, with any background rules that these words were taught with and it lacks."""
+        domain, setup = self.context.domain, self.context.setup
+        strangers = [
+            each
+            for each in concepts
+            if not each.fits(domain) and self.store.words.find(each.word, each.domain, each.sense)
+        ]
+        taught = (file for each in strangers for file in self.store.words.origin(each).rules if file.exists())
+        rules = tuple(dict.fromkeys([*(file.resolve() for file in setup.rules), *taught]))
+        try:
+            return self._opened(replace(setup, rules=rules)) if len(rules) > len(setup.rules) else domain
+        except IrrlError:
+            return domain
 
     def describe(self, text: str) -> None:
         """Keeps a sentence for the next lesson."""
@@ -113,7 +133,7 @@ class Conversation:
 
     def vote(self, answer: Answer, said: str) -> list[Event]:
         assert self.negotiation
-        return self._after(self.negotiation.answer({"yes": True, "no": False}.get(answer), said))
+        return self._after(self.negotiation.answer(answer, said))
 
     def perform(self, reading: Reading, said: str) -> list[Event]:
         """Every act of one line is stored, or none."""

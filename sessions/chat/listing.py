@@ -19,3 +19,11 @@ def listing(store: Store, concept: Concept, domain: Domain | None) -> str:
         if current is None or current.meaning != part.meaning:
             remarks.append(f'built on an earlier "{part.word}"')
     return f"{concept.label}{''.join(f' [{remark}]' for remark in dict.fromkeys(remarks))}: {concept.summary}"
+
+
+def unfinished(store: Store, domain: str | None) -> list[str]:
+    """The words that have a lesson under way, and no meaning yet."""
+    begun = [(name, word) for name, word in store.log.unfinished_words(domain) if not store.words.find(word, name)]
+    return [
+        f"{word}{'' if name == 'blocks' else f' [{name}]'} [lesson unfinished]: no meaning yet" for name, word in begun
+    ]

@@ -32,7 +32,8 @@ def agree(chat: Conversation, argument: str) -> list[Event]:
 
 def tree(chat: Conversation, _: str) -> list[Event]:
     context = chat.context
-    return related(context.domain, chat.store.words.all(context.domain.name), progress=context.progress)
+    concepts = chat.store.words.all(context.domain.name)
+    return [related(chat.domain_for(concepts), concepts, progress=context.progress)]
 
 
 def alone(chat: Conversation, argument: str) -> list[Event]:

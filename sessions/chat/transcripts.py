@@ -43,8 +43,8 @@ def sentence(event: Event) -> str:
             return "\n".join(lines)
         case Compared(text=text):
             return text
-        case Related(tree):
-            return "\n".join(tree)
+        case Related(tree, note=note):
+            return "\n".join([*tree, note])
         case Agreed(word, text):
             return f'"{word}@shared": {text}.'
         case Shown(caption):

@@ -20,6 +20,7 @@ from sessions.protocol.events import Event, Heard, Moved
 _BREAK = re.compile(rf"\s*(?:[,;.!]|\b(?:and )?then\b|\band (?=(?:{'|'.join(sorted(VERBS))}|that|\S+ on)\b))\s*")
 _LEADING_ANSWER = re.compile(rf"^(yes|yeah|yep|no|nope|nah) (?=(?:{'|'.join(sorted(VERBS))})\b)")
 _ANSWER_AND_MORE = re.compile(r"(\w+) ?[,.:;!-]+ ?(.+)")
+_DENIAL = re.compile(r"\b((should|must|may|can|do) ?(not|never|n['’]?t)|can['’]t|never) ")
 _BARE = {"yes", "no", "y", "n", "don't know"}
 _UNCLEAR_CONDITION = "I could not read that condition. Is it so always? Say yes or no, or put it another way."
 MAX_PARTS = 60
@@ -88,13 +89,16 @@ class Listener:
                 pieces = [*earlier[:at], settled, *earlier[at + 1 :]]
         physics, reading, moved = self.physics(scene.fixed), Reading(), False
         for at, piece in enumerate(pieces):
+            wanted, denials = (
+                _DENIAL.subn(lambda found: "" if "do" in found[0] else "should ", piece) if wishes else (piece, 0)
+            )
             try:
-                move = None if piece in _BARE else MoveReader(physics, scene).read(piece)
+                move = None if piece in _BARE else MoveReader(physics, scene).read(wanted)
             except WhichOneError as unclear:
                 self._unclear = (pieces, at, unclear)
                 raise
-            if move and wishes and re.search(r"\b(should|must)\b", piece):
-                reading.acts.append(Wished(_effects(physics, scene, move)))
+            if move and wishes and (denials or re.search(r"\b(should|must)\b", piece)):
+                reading.acts.append(Wished(_effects(physics, scene, move), denials % 2 == 1))
             elif move:
                 scene = scene.with_state(physics.attempt(scene.state, move, self._rng))
                 reading.acts.append(Arranged(scene))

@@ -46,6 +46,7 @@ class Wished(Record, frozen=True):
     """The teacher said that something should hold, as in "a should be on b"."""
 
     fluents: tuple[GroundTerm, ...]
+    unwanted: bool = False  # for "a should not be on b"
 
 
 class Rewarded(Record, frozen=True):

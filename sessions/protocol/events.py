@@ -100,6 +100,7 @@ class Related(Record, frozen=True):
     tree: tuple[str, ...]
     broader: tuple[tuple[str, str], ...]  # each word, with one that is directly broader
     same: tuple[tuple[str, ...], ...]
+    note: str
 
 
 class Agreed(Record, frozen=True):

@@ -18,7 +18,7 @@ from kb.rules.concepts import Agreement, Concept
 from kb.rules.forms import Rule, joined, numbered
 from kb.store.store import SHARED, Store
 from kb.world.domain import Domain
-from sessions.protocol.acts import LONGEST_QUESTION, Question
+from sessions.protocol.acts import LONGEST_QUESTION, Answer, Question
 from sessions.protocol.events import Agreed, Asked, Event, Note
 from sessions.team.comparing import case
 
@@ -144,6 +144,12 @@ class Negotiation:
         text = self._open.rule.question()
         return Question("applies", text if len(text) <= LONGEST_QUESTION else "Must that hold?", rule=self._open.rule)
 
+    @property
+    def scene(self) -> Scene | None:
+        """One that the rule in question refuses, and that this person accepts if they lack the rule."""
+        others = self._open.others if self._open else {}
+        return others.get(self._store.user, next(iter(others.values()), None))
+
     def standing(self) -> list[Event]:
         if (dispute := self._open) is None or (question := self.question) is None:
             shared = self.shared
@@ -161,7 +167,7 @@ class Negotiation:
         holders = listed(["you" if user == me else user for user in dispute.holders])
         others = listed(["you" if user == me else user for user in dispute.others])
         events: list[Event] = [Note(f"For {holders}, but not for {others}: {dispute.rule.english()}.")]
-        if scene := dispute.others[lax]:
+        if scene := self.scene:
             caption = (
                 "It would rule out this, which you accept" if lax == me else f"It rules out this, which {lax} accepts"
             )
@@ -172,10 +178,10 @@ class Negotiation:
             Asked(question, self._number),
         ]
 
-    def answer(self, wanted: bool | None, said: str) -> list[Event]:
-        """None leaves the question for another day."""
+    def answer(self, answer: Answer, said: str) -> list[Event]:
+        """Anything but yes or no leaves the question for another day."""
         assert self._open
-        log = self._store.log
+        log, wanted = self._store.log, {"yes": True, "no": False}.get(answer)
         if wanted is None:
             self._skipped.add(self._open.rule)
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from kb.core.errors import InputError
@@ -11,6 +12,7 @@ from kb.domains.arenas import comparer_for
 from kb.domains.relations import relations
 from kb.rules.comparing import SECONDS, Comparison, Difference
 from kb.rules.concepts import Concept
+from kb.rules.menus import Tabular
 from kb.rules.reasons import explanation
 from kb.store.store import SHARED, Store
 from kb.world.domain import Domain
@@ -97,24 +99,25 @@ def compared(
 
 def related(
     domain: Domain, concepts: Sequence[Concept], seconds: float = SECONDS, progress: Progress = quietly
-) -> list[Event]:
-    usable = [concept for concept in concepts if concept.fits(domain)]
-    if not usable:
+) -> Related:
+    fitting = {
+        concept: concept.fits(domain) and (bool(concept.rule) or not isinstance(domain, Tabular))
+        for concept in concepts
+    }
+    if not (usable := [concept for concept in concepts if fitting[concept]]):
         raise InputError(f"There are no words of {domain.name} to relate yet.")
     found = relations(domain, usable, seconds, progress)
     labels = [tuple(usable[at].label for at in group) for group in found.groups]
     pairs = [
-        (narrow, broad)
+        pair
         for group, above in zip(labels, found.broader, strict=True)
-        for narrow in group
         for at in above
-        for broad in labels[at]
+        for pair in product(group, labels[at])
     ]
-    stale = [
-        Note(f'"{concept.label}" no longer fits, so I left it out.') for concept in concepts if concept not in usable
-    ]
-    return [
-        Related(tuple(found.tree()), tuple(pairs), tuple(each for each in labels if len(each) > 1)),
-        Note(found.caveat),
-        *stale,
-    ]
+    stale = [f'"{concept.label}" does not fit here, so I left it out.' for concept in concepts if not fitting[concept]]
+    return Related(
+        tuple(found.tree()),
+        tuple(pairs),
+        tuple(each for each in labels if len(each) > 1),
+        " ".join([found.caveat, *stale]),
+    )

@@ -33,6 +33,7 @@ POLICY = "paper"
 _WORDS, _INSTANCES = 5, 3  # how many known words, and instances of each, are asked about
 _MOST_SILENT_STEPS = 150
 _REFUSALS_KEPT = 40
+_UNDER_WAY = ("asked(", "partnersTurn", "heard(")  # the fluents of a question, which a wish breaks off
 _FOR_THE_OTHER = "That is for --learner rules."
 
 
@@ -219,8 +220,8 @@ class PaperLesson:
                 world.place(scene, world.standing.profile | {f"ensured({goal})" for goal in world.goals & scene.state})
                 self._learner.pending = None
                 return self._turn([], self._offer())
-            case Wished(fluents):
-                return self._wished(frozenset(fluents))
+            case Wished(fluents, unwanted):
+                return (self._unwished if unwanted else self._wished)(frozenset(fluents))
             case _:
                 raise InputError(_FOR_THE_OTHER)
 
@@ -229,18 +230,30 @@ class PaperLesson:
         if core := clash(world.domain, world.fixed, world.goals | fluents):
             wishes = [f'"{world.helpers.wishes.get(goal, goal)}"' for goal in core]
             raise InputError(f"In no scene is the answer yes to {listed(wishes)} /undo takes an earlier wish back.")
-        kept = {
-            fluent for fluent in world.standing.fluents if not fluent.startswith(("asked(", "partnersTurn", "heard("))
-        }
+        kept = {fluent for fluent in world.standing.fluents if not fluent.startswith(_UNDER_WAY)}
         world.place(world.scene, frozenset(kept | {f"ensured({fluent})" for fluent in fluents}))
         self._note(denied=tuple(sorted(set(self._memo.denied) - fluents)))
         self._learner.pending, self._episode.result.steps = None, self._episode.result.steps + 1
         return self._go_on([])
 
+    def _unwished(self, fluents: frozenset[Term]) -> Turn:
+        """It counts as a no to each, and takes the place of any earlier wish for them."""
+        world, denied = self._world, fluents.union(self._memo.denied)
+        if not self._can_hold(world.fixed, world.goals - fluents, denied):
+            raise InputError("No scene is left if that is ruled out too. /undo takes an earlier wish back.")
+        kept = {fluent for fluent in world.standing.fluents if not fluent.startswith(_UNDER_WAY)}
+        world.place(world.scene, frozenset(kept - {f"ensured({fluent})" for fluent in fluents}))
+        self._note(denied=tuple(sorted(denied)))
+        self._learner.pending, self._episode.result.steps = None, self._episode.result.steps + 1
+        return self._go_on([Note("I will keep clear of that.")])
+
     def _answered(self, answer: Answer) -> Turn:
         world, topic = self._world, self._world.question
         if answer in ("happyI", "happyC") or (answer == "yes" and topic is None):
             return self._accepted(last=answer == "happyC")
+        if topic and (asked := DialogueAct.asking(topic)).kind == "akinTo" and asked.about not in world.memory:
+            self._episode.hear("dontKnow", self._word)
+            return self._go_on([Note("I no longer have that word to go by.")])
         if topic is None:
             self._note(refused=(*self._memo.refused, tuple(sorted(world.state)))[-_REFUSALS_KEPT:])
             self._episode.result.steps = max(self._episode.result.steps, 1)

@@ -1,8 +1,8 @@
 """The blocks world as a Domain."""
 
 import random
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +14,7 @@ from kb.core.scenes import Scene, State
 from kb.core.terms import Term, arguments_of, as_facts, firsts, parts, term, unquoted
 from kb.core.text import fold
 from kb.domains.blocks import drawing, pddl, sketching, towers
+from kb.rules.asp import feature_rules
 from kb.solver.program import Program
 from kb.solver.running import search, showing
 from kb.world.domain import Domain
@@ -27,10 +28,15 @@ MAX_COLOURS = 8
 
 class Blocks(Domain):
     json_is_always_valid = True
+    # A block must move if it ends up elsewhere, or if one below it must.
+    moves_needed = "_moved(B) :- _was(on(B,P)), not on(B,P). _moved(B) :- _was(on(B,P)), _moved(P)."
     optional_inputs = frozenset({("place", 2)})
 
     def __init__(self, program: Program, size: int | None, colours: Sequence[str], own_rules_only: bool) -> None:
         self.own_rules_only = own_rules_only
+        self._looks_at_colours = cache(
+            lambda features: ("colour", 2) in feature_rules(self, set(), set(features)).reads
+        )
         self.shape_of = towers.shape_of if own_rules_only else None
         self._size = DEFAULT_SIZE if size is None else size
         if not 2 <= self._size <= towers.MAX_BLOCKS:
@@ -64,6 +70,19 @@ class Blocks(Domain):
         if strange := sorted(set(towers.colours_of(scene).values()) - set(self.palette)):
             return f"the colour {unquoted(strange[0])} is not in the palette; give it with --colours"
         return None
+
+    def doubts(self, scene: Scene, features: Collection[Term], examples: Sequence[Scene]) -> list[str]:
+        if not self._looks_at_colours(frozenset(features)):
+            return []
+        colours = towers.colours_of(scene)
+        known = {*self.palette, *(each for feature in features for each in parts(feature)[1])}
+        known |= {colour for example in examples for colour in towers.colours_of(example).values()}
+        found = [
+            f'the colour "{unquoted(each)}" is not one that it was taught with'
+            for each in sorted({*colours.values()} - known)
+        ]
+        bare = [unquoted(block) for block in firsts(scene.fixed, "block") if block not in colours]
+        return [*found, f"it looks at colours, but block {bare[0]} has none"] if bare else found
 
     def sketches(self, count: int, seed: int) -> list[Scene]:
         rng = random.Random(seed)

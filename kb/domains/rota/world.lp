@@ -31,8 +31,8 @@ cell(P, D, S) :- works(P,D,S).
 cell(P, D, ".") :- person(P), day(D), not busy(P,D).
 heading(D, Day) :- dayName(D,Day).
 
-% One attribute stands by the name, and the rest after the days.
+% One attribute stands by the name, and the rest under the grid.
 chief(role) :- trait(_,role,_).
 chief(First) :- First = #min { A : trait(_,A,_) }, not trait(_,role,_).
 heading(P, (P, " ", L)) :- person(P), trait(P,A,V), chief(A), called(A,V,L).
-cell(P, A, V) :- person(P), trait(P,A,V), called(A,V,_), not chief(A).
+note(L, P) :- person(P), trait(P,A,V), called(A,V,L), not chief(A).

@@ -13,10 +13,11 @@ from kb.domains.table.domain import Table
 from kb.rules.comparing import Arena
 from kb.rules.filters import as_condition
 from kb.rules.forms import Join, Rule
-from kb.rules.tables.forms import Among, ColumnForm, Contains, TwoColumns, Within, columns_in
+from kb.rules.tables.forms import Among, ColumnForm, Contains, InMonths, TwoColumns, Within, columns_in
 from kb.rules.tables.rows import Column, Rows, Value, as_number, scene_of
 from kb.solver.running import Atoms
 
+_YEAR, _STEP = 392, 14  # days, which between them reach every month
 _PIECES_TOGETHER = 3  # that one text is tried with
 
 
@@ -49,7 +50,9 @@ def _amounts(table: Table, columns: Sequence[Column], forms: Sequence[ColumnForm
             if (seen == seen.round()).all() and high - low < 10**6
             else between
         ).tolist()
-    return [as_value(float(number), columns[0].kind == "date") for number in sorted(numbers)]
+    if any(isinstance(form, InMonths) for form in forms):
+        numbers += [line + step for line in lines for step in range(-_YEAR, _YEAR, _STEP)]
+    return [as_value(float(number), columns[0].kind == "date") for number in sorted(set(numbers))]
 
 
 def _values(table: Table, column: Column, forms: Sequence[ColumnForm]) -> list[Value | None]:

@@ -14,7 +14,7 @@ from kb.domains.table.bounds import as_value, lines_through
 from kb.rules.filters import passing
 from kb.rules.forms import Rule, parts_of
 from kb.rules.menus import Clues, Menu
-from kb.rules.tables.forms import Among, Contains, Missing, TwoColumns, Within, columns_in, in_order
+from kb.rules.tables.forms import Among, Contains, InMonths, Missing, TwoColumns, Within, columns_in, in_order
 from kb.rules.tables.rows import Cells, Column, Rows, Value, as_number
 
 # The chance of each kind of condition on a column that matters.
@@ -22,6 +22,7 @@ _ON_AMOUNTS = {"floor": 0.4, "ceiling": 0.26, "range": 0.16, "outside": 0.003, "
 _ON_FEW_NUMBERS = _ON_AMOUNTS | {"is": 0.5, "set": 0.05, "not": 0.02}
 _ON_TEXT = {"is": 0.62, "set": 0.17, "not": 0.07, "contains": 0.05, "starts": 0.03, "lacks": 0.005}
 _ON_GAPS = {"empty": 0.03, "filled": 0.01, "or empty": 0.01}
+_IN_MONTHS, _YEAR = 0.2, 366
 _ONE_MORE_VALUE = 0.3
 _STRICT_FLOOR, _STRICT_CEILING = 0.55, 0.6  # "over" and "under", against "at least" and "at most"
 _COMPARED = 0.45  # of two columns of one type, against an "or" of a test of each
@@ -111,6 +112,8 @@ class _OneColumn:
             self._pieces()
         elif len(counts) > 3:
             self._bounds(kinds)
+        if column.kind == "date":
+            self._months()
         if self.shares[None]:
             self._alone(_ON_GAPS["empty"], {Missing(column): 1})
             self._alone(_ON_GAPS["filled"], {Missing(column, negated=True): 1})
@@ -159,6 +162,18 @@ class _OneColumn:
             if not known.negated:
                 self.builder.offer(share, {known: 1}, others, others, either=True, unordered=True)
 
+    def _months(self) -> None:
+        """One month, or a run of them. Within a single year they are just ranges."""
+        numbers = self._cells.numbers[~np.isnan(self._cells.numbers)]
+        if len(numbers) and np.ptp(numbers) > _YEAR:
+            runs = {
+                (first, length): _ONE_MORE_VALUE ** min(length - 1, 2) for first in range(12) for length in range(1, 7)
+            }
+            months = {
+                tuple((first + at) % 12 + 1 for at in range(length)): each for (first, length), each in runs.items()
+            }
+            self._alone(_IN_MONTHS, {InMonths(self.column, run): each for run, each in months.items()})
+
     def _pieces(self) -> None:
         """The words and beginnings that several values share, those of accepted values first."""
         texts = [str(value) for value in self.shares if value is not None]
@@ -178,7 +193,11 @@ class _OneColumn:
                 for piece, count in counts.most_common()
                 if 1 < count < len(texts) and piece.strip()
             }
-            own = [piece for value in self._accepted[:2] for piece in cut(str(value)) if piece in shared]
+            own = [
+                piece for value in self._accepted[:2] for piece in cut(str(value)) if piece.strip() and piece != value
+            ]
+            # What is rare may be shared only by rows outside the sample.
+            shared |= {piece: 1.0 for piece in own if piece not in shared}
             most = _PIECES[self._clues.in_focus]
             tests: dict[Rule, float] = {
                 Contains(self.column, piece, at_start): shared[piece] for piece in (*own[:most], *list(shared)[:most])

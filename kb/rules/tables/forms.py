@@ -1,5 +1,6 @@
 """Conditions on a row. As in SQL, a missing value fails every one of them except `Missing`, negated or not."""
 
+import calendar
 import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -125,6 +126,22 @@ class Among(ColumnForm, frozen=True):
 
     def _phrases(self) -> tuple[str, str]:
         return _being(f"other than {self._options()}" if self.negated else self._options())
+
+
+class InMonths(ColumnForm, frozen=True):
+    """A date is in one of these months, of any year."""
+
+    months: Annotated[tuple[Annotated[int, Meta(ge=1, le=12)], ...], Meta(min_length=1)]
+
+    def passes(self, rows: Rows) -> Bools:
+        cells, wanted = rows[self.column], {f"{month:02}" for month in self.months}
+        return np.array([False, *(str(value)[5:7] in wanted for value in cells.values[1:])])[cells.codes]
+
+    def sql(self, writer: "SqlWriter") -> "Condition":
+        return writer.in_months(self.column, self.months)
+
+    def _phrases(self) -> tuple[str, str]:
+        return _being(f"in {listed([calendar.month_name[month] for month in self.months], 'or')}")
 
 
 class Contains(ColumnForm, frozen=True):

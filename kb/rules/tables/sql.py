@@ -74,6 +74,10 @@ class SqlWriter:
             found = self.cell(column).isin(*map(_literal, values))
         return found.not_() if negated else found
 
+    def in_months(self, column: Column, months: Sequence[int]) -> exp.Condition:
+        month = _filled("SUBSTR(CAST(:cell AS TEXT), 6, 2)", cell=self.cell(column))
+        return month.isin(*(_literal(f"{each:02}") for each in months))
+
     def contains(self, column: Column, text: str, at_start: bool, ignoring_case: bool) -> exp.Condition:
         cell = self.cell(column)
         if ignoring_case:

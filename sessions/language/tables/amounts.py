@@ -12,7 +12,7 @@ from kb.domains.table import language
 from kb.files.dates import MONTH_NAMES
 from kb.rules.forms import Rule
 from kb.rules.menus import Tabular
-from kb.rules.tables.forms import Among, Within
+from kb.rules.tables.forms import Among, InMonths, Within
 from kb.rules.tables.rows import Column, Value, as_number
 from sessions.language.sentences import english
 from sessions.language.sentences.tokens import stem
@@ -166,6 +166,9 @@ class Amounts:
         self, column: Column, first: _Amount, last: _Amount | None, said: str, negated: bool
     ) -> Iterator[tuple[Rule, float]]:
         named = by_name(self._names.fit(column, first.start))
+        if column.kind == "date" and first.month and not (first.year or first.day or negated) and said in ("", "="):
+            length = ((last.month or first.month) - first.month) % 12 + 1 if last else 1
+            yield InMonths(column, tuple((first.month + at - 1) % 12 + 1 for at in range(length))), named * by_name(1)
         ends = list(self._spans(column, last, first.year)) if last else []
         for at, (low, high, weight) in enumerate(self._spans(column, first, last.year if last else None)):
             if last and at >= len(ends):

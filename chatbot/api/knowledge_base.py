@@ -1,0 +1,257 @@
+"""One user's words in one domain."""
+
+import random
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, wraps
+from os import PathLike
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+
+from chatbot.api.values import Ask, Comparison, Difference, Examples, No, SceneData, Tree, Word
+from chatbot.learners.rules.agent import RuleAgent
+from chatbot.simulation.lessons import teach
+from chatbot.wiring import open_session
+from kb.core.errors import InputError
+from kb.core.progress import quietly
+from kb.core.scenes import Scene
+from kb.domains.setup import File, Setup, with_sheets
+from kb.domains.table.domain import Table
+from kb.domains.vetting import open_domain
+from kb.exports.formats import export
+from kb.exports.tables import matching_lines
+from kb.files.scenes import checked_scene
+from kb.files.tables.writing import write_rows
+from kb.rules.asp import program
+from kb.rules.building import classify, doubts_about
+from kb.rules.comparing import SECONDS
+from kb.rules.concepts import Agreement, Concept
+from kb.rules.filters import sql_of
+from kb.store.database import Database
+from kb.store.store import Store
+from sessions.chat.examples import as_examples, read_examples
+from sessions.protocol.acts import SPOKEN, Act, Answer, Question, Told, places_from_json
+from sessions.teachers.meanings import Teacher, experience_of
+from sessions.teachers.rows import RowTeacher
+from sessions.teachers.script import Script
+from sessions.team.agreeing import Negotiation
+from sessions.team.comparing import comparison, pairs_named, related
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Reply = bool | Answer | No | None
+
+
+def _in_turn(
+    method: Callable[Concatenate["KnowledgeBase", Arguments], Result],
+) -> Callable[Concatenate["KnowledgeBase", Arguments], Result]:
+    """Threads take turns, since they share one connection and its caches."""
+
+    @wraps(method)
+    def locked(self: "KnowledgeBase", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
+
+
+class KnowledgeBase:
+    """One user's words in one domain. With no `path` they live in memory. Faults raise IrrlError."""
+
+    def __init__(
+        self,
+        path: File | None = None,
+        *,
+        user: str | None = None,
+        domain: File = "blocks",
+        things: File | None = None,
+        rules: File | Iterable[File] = (),
+        colours: Iterable[str] = (),
+        table: File | None = None,
+    ) -> None:
+        self._setup = Setup.of(domain, None, colours, things, rules, table)
+        self._domain = open_domain(self._setup)
+        self._store = Store(Database(None if path is None else Path(path)), user)
+        self._agent = RuleAgent(self._domain, 0)
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @_in_turn
+    def close(self) -> None:
+        self._store.database.close()
+
+    def _word(self, concept: Concept) -> Word:
+        instances = tuple(map(self._domain.scene_to_json, concept.instances))
+        shared = concept.agreement or Agreement(())
+        standing = shared.agreed, shared.waiting, tuple(rule.english() for rule in shared.disputed)
+        return Word(concept.word, concept.sense, concept.text, concept.confidence, instances, *standing)
+
+    def _concept(self, word: str, sense: int | None) -> Concept:
+        return self._store.look_up(word, self._domain.name, sense)[1]
+
+    def _put(self, teacher: Callable[[Ask], Reply], question: Question, scene: Scene | None = None) -> Told:
+        asked, scene = question.rule, question.scene or scene
+        sql = sql_of(asked) if asked and isinstance(self._domain, Table) else None
+        rule = program(self._domain, [("holds", asked)]) if asked and not sql else None
+        ask = Ask(question.kind, question.text, self._domain.scene_to_json(scene) if scene else None, rule, sql)
+        # A teacher may take their time, and other threads need not wait for them.
+        self._lock.release()
+        try:
+            reply = teacher(ask)
+        finally:
+            self._lock.acquire()
+        if isinstance(reply, No):
+            return Told("no", tuple(places_from_json(list(reply.where))))
+        if not isinstance(reply, str):
+            return Told("dontKnow" if reply is None else "yes" if reply else "no")
+        if reply not in SPOKEN:
+            raise InputError(f"A teacher returns True, False, None or one of {', '.join(SPOKEN)}, not {reply!r}.")
+        return Told(reply)
+
+    def _take_in(self, files: list[Path]) -> None:
+        """Sheets may say what a ward's things file does not."""
+        if (setup := with_sheets(self._setup, files)[0]) != self._setup:
+            self._setup, self._domain = setup, open_domain(setup)
+            self._agent = RuleAgent(self._domain, 0)
+
+    def _examples(self, given: Examples) -> list[Act]:
+        single = isinstance(given, str | PathLike | dict) or not isinstance(given, Iterable)
+        items: list[Any] = [given] if single else list(cast(Iterable[Any], given))
+        self._take_in([Path(item) for item in items if isinstance(item, str | PathLike)])
+        files = [read_examples(self._domain, Path(item)) for item in items if isinstance(item, str | PathLike)]
+        scenes = [checked_scene(self._domain, item) for item in items if not isinstance(item, str | PathLike)]
+        return [*files, as_examples(self._domain, scenes, "", "examples")] if scenes else [*files]
+
+    def _teach(
+        self,
+        word: str,
+        teacher: Callable[[Question], Answer | Told],
+        seed: int,
+        examples: Examples,
+        means: str | None,
+        alone: bool,
+    ) -> Word:
+        opening = self._examples(examples)
+        self._agent.seed = seed
+        session = open_session(self._store, self._domain, self._setup, self._agent, seed)
+        session.alone = alone
+        session.opening += opening
+        if means is not None:
+            if not isinstance(means, str):
+                raise InputError(f"means is text, not {type(means).__name__}.")
+            session.describe(means)
+        return self._word(teach(session, word, teacher)[0])
+
+    @_in_turn
+    def teach(
+        self,
+        word: str,
+        teacher: Callable[[Ask], Reply],
+        *,
+        seed: int = 0,
+        examples: Examples = (),
+        means: str | None = None,
+        alone: bool = False,
+    ) -> Word:
+        """`teacher` answers each question with True, False, or None for "don't know"."""
+        return self._teach(word, partial(self._put, teacher), seed, examples, means, alone)
+
+    @_in_turn
+    def teach_from(
+        self,
+        word: str,
+        judge: Callable[[SceneData], bool],
+        *,
+        seed: int = 0,
+        examples: Examples = (),
+        means: str | None = None,
+        alone: bool = False,
+    ) -> Word:
+        """`judge` only says whether a scene is one. It is called on many, to answer "must it always ...?"."""
+        if isinstance(table := self._domain, Table):
+            rows = RowTeacher(table, lambda scene: bool(judge(table.scene_to_json(scene))), seed)
+            return self._teach(word, rows, seed, examples, means, alone)
+        teacher = Teacher(
+            lambda scenes: [bool(judge(self._domain.scene_to_json(scene))) for scene in scenes],
+            experience_of(self._domain),
+            Script(word),
+            random.Random(seed),
+        )
+        return self._teach(word, teacher, seed, examples, means, alone)
+
+    def classify(self, word: str, scene: SceneData, *, sense: int | None = None) -> bool:
+        return self.classify_all(word, [scene], sense=sense)[0]
+
+    @_in_turn
+    def classify_all(self, word: str, scenes: Iterable[SceneData], *, sense: int | None = None) -> list[bool]:
+        concept, checked = self._concept(word, sense), [checked_scene(self._domain, scene) for scene in scenes]
+        verdicts = classify(self._domain, concept, checked)
+        for doubt in doubts_about(self._domain, concept, checked):
+            warnings.warn(doubt, stacklevel=3)
+        return verdicts
+
+    @_in_turn
+    def rows(self, word: str, *, sense: int | None = None) -> Iterator[SceneData]:
+        """The rows of the table that a word matches."""
+        lines = matching_lines(self._domain, [self._concept(word, sense)])
+        header = list(map(str, next(lines)))
+        return (dict(zip(header, line, strict=True)) for line in lines)
+
+    @_in_turn
+    def write_rows(self, word: str, target: File, *, sense: int | None = None) -> None:
+        """The same, as a .csv or .xlsx file."""
+        concept = self._concept(word, sense)
+        write_rows(matching_lines(self._domain, [concept], Path(target)), Path(target))
+
+    @_in_turn
+    def words(self) -> list[Word]:
+        concepts = self._store.words.all(self._domain.name)
+        return sorted(map(self._word, concepts), key=lambda each: (each.word, each.sense))
+
+    @_in_turn
+    def export(
+        self, word: str | None = None, format: str = "asp", *, sense: int | None = None, constraint: bool = False
+    ) -> str:
+        """One word, or all, as asp, json, turtle, pddl or markdown; a table's word also as sql or csv."""
+        domain = self._domain
+        owner, concept = (self._store, None) if word is None else self._store.look_up(word, domain.name, sense)
+        concepts = [concept] if concept else owner.words.all(domain.name)
+        return export(concepts, format, lambda: domain, owner.user, constraint)
+
+    @_in_turn
+    def compare(self, first: str, second: str, *, seconds: float = SECONDS) -> Comparison:
+        """Either may be another person's word, such as fair@ann."""
+        ((one, other),) = pairs_named(self._store, first, second, self._domain.name)
+        found = comparison(self._domain, one, other, seconds)
+        only_first, only_second = (
+            tuple(Difference(each.rule.english(), self._domain.scene_to_json(each.scene)) for each in side)
+            for side in (found.only_first, found.only_second)
+        )
+        return Comparison(
+            found.relation, only_first, only_second, found.extent, tuple(rule.english() for rule in found.undecided)
+        )
+
+    @_in_turn
+    def agree(self, word: str, teacher: Callable[[Ask], Reply], *, users: Iterable[str] = ()) -> Word:
+        """Asks whether the shared word should have each disputed rule. `scene` is one that the rule would refuse."""
+        names = [users] if isinstance(users, str) else list(users)
+        negotiation = Negotiation(self._store, self._domain, self._setup, word, names, quietly)
+        while question := negotiation.question:
+            answer = self._put(teacher, question, negotiation.scene).answer
+            negotiation.answer(answer, SPOKEN[answer])
+        return self._word(negotiation.shared)
+
+    @_in_turn
+    def tree(self, *, seconds: float = SECONDS) -> Tree:
+        """Which of this user's words are broader, narrower and the same."""
+        found = related(self._domain, self._store.words.all(self._domain.name), seconds)
+        return Tree(found.tree, found.broader, found.same, found.note)

@@ -1,0 +1,131 @@
+"""The commands that use a word. One that is still being taught stands for the best guess so far."""
+
+import random
+import shlex
+
+from kb.core.errors import InputError, NoPlanError
+from kb.core.text import as_word, counted, fold, user_path
+from kb.exports import FORMATS, formats
+from kb.exports.tables import matching_lines
+from kb.files.tables.writing import write_rows
+from kb.rules import building
+from kb.rules.concepts import Concept
+from kb.rules.menus import Tabular
+from kb.world.physics import Physics
+from sessions.chat.conversation import Conversation
+from sessions.language.utterances import Reading
+from sessions.protocol.acts import Arranged
+from sessions.protocol.events import Event, Moved, Note, Printed, Shown
+
+_CHECKED = 12  # the latest words, by which a bare /check judges
+
+
+def _guess(chat: Conversation) -> Concept | None:
+    active, name = chat.active, chat.context.domain.name
+    if (
+        active is None
+        or not active.lesson.question
+        or ((known := chat.store.words.find(active.word, name)) and known.rule)
+    ):
+        return None
+    return Concept(name, active.word, rule=rule) if (rule := active.lesson.favourite) else None
+
+
+def _meaning(chat: Conversation, word: str) -> tuple[Concept, list[Event]]:
+    """With what should be said of it first."""
+    if chat.active and chat.active.word == as_word(word):
+        if guess := _guess(chat):
+            return guess, [_caveat(guess)]
+        if not chat.store.words.find(chat.active.word, chat.context.domain.name):
+            raise InputError(f'I have no guess for "{chat.active.word}" yet.')
+    return chat.store.look_up(word, chat.context.domain.name)[1], []
+
+
+def _caveat(guess: Concept) -> Note:
+    return Note(
+        f'"{guess.word}" is not finished, so this goes by my best guess so far: {guess.summary.rpartition(" (")[0]}.'
+    )
+
+
+def build(chat: Conversation, word: str) -> list[Event]:
+    concept, events = _meaning(chat, word)
+    domain = chat.domain_for([concept])
+    if isinstance(domain, Tabular):
+        raise InputError(f"A table's rows are found, not built: /export {concept.word} > rows.csv")
+    if not domain.has_moves:
+        raise InputError(f"That makes a sheet, so run it outside: irrl-chat build {shlex.quote(word)} --out new.csv")
+    scene = chat.scene if chat.scene.fixed == chat.table.fixed else chat.table
+    physics = (
+        chat.listener.physics(scene.fixed) if domain is chat.context.domain else Physics(domain, scene.fixed, False)
+    )
+    try:
+        moves = building.build(physics, scene.state, concept, chat.context.progress).moves
+    except NoPlanError as error:
+        if not concept.instances:
+            raise
+        return [Note(str(error)), Shown("Here is one that you accepted", concept.instances[0])]
+    for at, move in enumerate(moves):
+        scene = scene.with_state(physics.apply(scene.state, move, random.Random(at)).state)
+        events.append(Moved(move, physics.say(move), scene))
+    effort = f", in {counted(len(moves), 'move')}" if moves else " already"
+    fits = building.classify(domain, concept, [scene])[0]
+    outcome = f'That is "{concept.word}"{effort}' if fits else "A move went astray; /build again to go on"
+    if chat.active and chat.active.lesson.question:
+        return [*events, Shown(outcome, scene), *chat.standing()]
+    return chat.perform(Reading([Arranged(scene)], [*events, Note(f"{outcome}.")]), f"/build {concept.word}")
+
+
+def check(chat: Conversation, word: str) -> list[Event]:
+    if word:
+        concept, events = _meaning(chat, word)
+        concepts = [concept]
+    else:
+        guess, recent = _guess(chat), chat.store.words.recent(chat.context.domain.name, _CHECKED)
+        concepts = [
+            each for each in recent if each.fits(chat.domain_for([each])) and not (guess and guess.word == each.word)
+        ]
+        concepts, events = ([guess, *concepts], [_caveat(guess)]) if guess else (concepts, [])
+    if not concepts:
+        raise InputError("I know no words for this world yet.")
+    chat.last_checked = word or concepts[0].word
+    for concept in concepts:
+        fits = building.classify(chat.domain_for([concept]), concept, [chat.scene])[0]
+        events.append(Note(f'This scene is {"" if fits else "not "}"{concept.label}".'))
+    return events
+
+
+def why(chat: Conversation, word: str) -> list[Event]:
+    if not (word := word or chat.last_checked or ""):
+        if chat.active is None:
+            raise InputError("No lesson is under way. Name a word first.")
+        return chat.active.lesson.why()
+    concept, events = _meaning(chat, word)
+    found = building.explain(chat.domain_for([concept]), concept, chat.scene)
+    events += map(Note, found.lines)
+    return [*events, Shown("The stars mark it", chat.scene, found.marked)] if found.marked else events
+
+
+def export(chat: Conversation, argument: str) -> list[Event]:
+    store, name = chat.store, chat.context.domain.name
+    word, target, form = argument, None, None
+    if not store.words.find(fold(argument), name):
+        word, _, file = argument.rpartition(">") if ">" in argument else (argument, "", "")
+        target = user_path(file.strip()) if file.strip() else None
+        *rest, last = word.split() or [""]
+        if fold(last) in FORMATS:
+            word, form = " ".join(rest), fold(last)
+    concept, events = _meaning(chat, word) if word.strip() else (None, [])
+    concepts = [concept] if concept else store.words.all(name)
+    form = form or formats.SUFFIXES.get(target.suffix.lower() if target else "")
+    if target and form == "csv" and not target.exists():
+        write_rows(matching_lines(chat.domain_for(concepts), concepts, target), target)
+        return [*events, Note(f"Wrote {target}.")]
+    text = formats.export(concepts, form, lambda: chat.domain_for(concepts), store.user)
+    if target is None:
+        return [*events, Printed(tuple(text.splitlines()))]
+    try:
+        with target.open("x", encoding="utf-8") as opened:
+            opened.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+    return [*events, Note(f"Wrote {target}.")]
