@@ -1,13 +1,15 @@
-"""The paper's agent: python -m benchmarks.policy [speed|growth|transfer]."""
+"""The paper's agent: python -m benchmarks.policy [speed|growth|transfer|causes]."""
 
 import sys
 import time
 import tracemalloc
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from chatbot.algorithms import LearnerSettings, Trial
+from chatbot.paper.catalogue import Design, conditions
 from chatbot.simulation.trials import paper_condition
 from kb.domains.setup import Setup
 
@@ -70,6 +72,34 @@ def transfer():
                 )
 
 
+def paid(condition, yes):
+    return replace(
+        condition, world=replace(condition.world, etiquette=replace(condition.world.etiquette, yes_reward=yes))
+    )
+
+
+def causes():
+    """Why RIB fails on complexTowers, and why asking does not die out. Each figure is the mean of four trials."""
+    everything = conditions(Design())
+    for name, yes in product(("rib", "table", "random"), (0.2, 0)):
+        runs = [list(Trial(paid(everything[f"complex-{name}"], yes), seed).episodes()) for seed in range(4)]
+        learned, moves = np.mean([(each.success, each.moves) for run in runs for each in run], axis=0)
+        print(
+            f"complexTowers, {name}, a yes pays {yes}: {500 * learned:.1f} instances, {moves:.1f} moves an episode",
+            flush=True,
+        )
+    for yes, epsilon in product((0.2, 0), (0.2, 0)):
+        low = paid(everything["low-4"], yes)
+        trained = [Trial(low, seed) for seed in range(4)]
+        for trial in trained:
+            list(trial.episodes())
+        later = replace(low, episodes=100, learner=replace(low.learner, epsilon=epsilon))
+        asks = np.mean(
+            [each.asks for seed, trial in enumerate(trained) for each in trial.carried_over(later, seed).episodes()]
+        )
+        print(f"lowBuild, once trained, a yes pays {yes}, exploring {epsilon}: {asks:.2f} asks an episode")
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("speed", "growth", "transfer"):
-        {"speed": speed, "growth": growth, "transfer": transfer}[part]()
+    for part in sys.argv[1:] or ("speed", "growth", "transfer", "causes"):
+        {"speed": speed, "growth": growth, "transfer": transfer, "causes": causes}[part]()

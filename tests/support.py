@@ -7,8 +7,10 @@ import clingo
 from hypothesis import strategies
 
 from chatbot.learners.rules.settings import Settings
+from kb.domains.blocks.arena import blocks_arena
 from kb.domains.blocks.towers import colours_of, scene_of, towers_of
-from kb.rules.asp import basis
+from kb.rules.asp import basis, program
+from kb.rules.comparing import Comparer
 from kb.rules.concepts import Concept
 from kb.rules.vocabulary import Vocabulary
 from sessions.language.sentences.reader import Reader
@@ -60,6 +62,30 @@ def successors(state):
     }
 
 
+def every_scene(most):
+    """Of up to so many blocks, named from left to right and bottom first."""
+    return [
+        scene(stacked("abcdefgh"[:size], (*cuts, 0)), "".join(colours))
+        for size in range(1, most + 1)
+        for cuts in product([0, 1], repeat=size - 1)
+        for colours in product("rgb", repeat=size)
+    ]
+
+
+def brute_relation(one, other):
+    """From two meanings' verdicts on the same scenes."""
+    only_one, only_other = (one & ~other).any(), (other & ~one).any()
+    if only_one and only_other:
+        return "overlap" if (one & other).any() else "exclude"
+    return "broader" if only_one else "narrower" if only_other else "same"
+
+
+def small_comparer(domain, concepts, size):
+    heads = {part: f"holds({at})" for at, part in enumerate(dict.fromkeys(p for each in concepts for p in each.parts))}
+    definitions = program(domain, [(head, part) for part, head in heads.items()])
+    return Comparer(blocks_arena(domain, heads, definitions, [], size), 3600)
+
+
 def fewest_moves(state, goals):
     frontier, seen = {state}, {state}
     for distance in range(30):
@@ -75,11 +101,11 @@ def coloured(drawn):
     return [[colours.get(block) for block in tower] for tower in towers_of(drawn)]
 
 
-def answer_sets(program, limit=1):
+def answer_sets(text, limit=1):
     """By plain clingo, which must have nothing to warn of."""
     messages, found = [], []
     control = clingo.Control([str(limit)], logger=lambda _, message: messages.append(message))
-    control.add(program)
+    control.add(text)
     control.ground()
     control.solve(on_model=lambda model: found.append(model.symbols(shown=True)))
     assert not messages

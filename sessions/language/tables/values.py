@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import product
+from itertools import product, takewhile
 
 from kb.domains.table import language
 from kb.rules.forms import Rule
@@ -62,8 +62,10 @@ class Values:
             yield Mention.of(start, end, weights, _NAME_OR_VALUE if naming >= {*range(start, end)} else _NO_VALUE)
 
     def _cues(self, at: int) -> set[str]:
-        before = self._words[max(at - _REACH + 1, 0) : at]
-        return {stem(word.text) for word in before if word.clause == self._words[at].clause}
+        before = takewhile(
+            lambda word: word.text not in (",", "and", "or"), reversed(self._words[max(at - _REACH, 0) : at])
+        )
+        return {stem(word.text) for word in before}
 
     def _is_searched_for(self, at: int) -> bool:
         word = self._words[at]

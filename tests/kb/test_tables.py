@@ -1,0 +1,195 @@
+"""Tables as people save them, and conditions that mean the same wherever they run."""
+
+import csv
+import datetime
+import sqlite3
+from itertools import product
+
+import duckdb
+import openpyxl
+import pytest
+from hypothesis import given, strategies
+
+from kb.core.errors import InputError
+from kb.domains.arenas import comparer_for
+from kb.domains.table.domain import Table
+from kb.exports.tables import to_csv, to_sql
+from kb.files.tables.writing import write_rows
+from kb.rules.building import classify
+from kb.rules.concepts import Concept
+from kb.rules.filters import passing
+from kb.rules.forms import Join
+from kb.rules.tables.forms import Among, Contains, InMonths, Missing, TwoColumns, Within
+from kb.rules.tables.rows import Column
+
+CLEAN = "item,code,price,sold\nlamp,007,1250.5,2026-01-31\nthé,010,3,2026-02-01\ndesk,011,,\n"
+ROWS = [
+    {"item": "lamp", "code": "007", "price": 1250.5, "sold": "2026-01-31"},
+    {"item": "thé", "code": "010", "price": 3, "sold": "2026-02-01"},
+    {"item": "desk", "code": "011"},
+]
+
+
+def table_of(folder, text, name="shop[1].csv"):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return Table(folder / name)
+
+
+def rows_of(table):
+    return [table.sample.row(at) for at in range(len(table.sample))]
+
+
+def dated(first, second):
+    return CLEAN.replace("2026-01-31", first).replace("2026-02-01", second)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r\n", 2),
+        CLEAN.replace(",", ";").replace("1250.5", "1.250,5"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ", "),
+        "Sales, spring\n\n" + CLEAN.replace("\nthé", "\n\n,,,\n  \nthé"),
+        CLEAN.replace("011,,", "011,NA,n/a"),
+        CLEAN.replace("1250.5", '"£1,250.50"'),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("item,code", "Item,CODE") + "Total,,1253.5,\n",
+        dated("31/01/2026", "1/2/2026"),
+        dated("1/31/2026", "2/1/2026 14:30"),
+        dated("31.01.26", "01.02.26"),
+        dated("31 Jan 2026", "1 Feb 2026"),
+        dated("2026-01-31T23:10:00Z", "2026-02-01 08:00"),
+    ],
+)
+def test_a_table_as_people_save_it(tmp_path, text):
+    assert rows_of(table_of(tmp_path, text)) == ROWS
+
+
+def test_a_workbook_and_parquet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["Sales"],
+        [],
+        [*ROWS[0]],
+        ["lamp", "007", 1250.5, datetime.date(2026, 1, 31)],
+        ["thé", "010", 3, datetime.datetime(2026, 2, 1, 9)],
+        ["desk", "011"],
+    ):
+        book.active.append(row)
+    book.save(tmp_path / "shop.xlsx")
+    (tmp_path / "shop.csv").write_text(CLEAN, encoding="utf-8")
+    duckdb.execute(f"COPY (FROM '{tmp_path}/shop.csv') TO '{tmp_path}/shop.parquet'")
+    assert rows_of(Table(tmp_path / "shop.xlsx")) == rows_of(Table(tmp_path / "shop.parquet")) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN + "sofa,1\n", r"csv:5: this row has 2 cells, but the header on line 1 has 4"),
+        (CLEAN.replace("lamp", "lamp, tall"), "csv:2: this row has 5 cells"),
+        (CLEAN.replace("thé", '"thé'), "csv:3: a quote is not closed"),
+        (dated("1/2/2026", "3/4/2026"), "csv:2: in sold, 1/2/2026 could have its day or its month first"),
+        (CLEAN.replace("code", "Item"), "two columns are called"),
+        (CLEAN.encode("cp1252"), "not UTF-8"),
+        ("item,price\n", "no rows"),
+        ("", "is empty"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_line(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        rows_of(table_of(tmp_path, text))
+
+
+def test_a_word_far_down_makes_a_column_text_and_that_is_said(tmp_path):
+    table = table_of(tmp_path, "size\n" + "".join(f"{at}\n" for at in range(3000)) + "large\n")
+    assert table.introduction() == [
+        "shop[1].csv has 3,001 rows. Text: size.",
+        "size is text, as 'large' is not a plain number.",
+    ]
+
+
+HEADER = ["select", 'it"s', "a b", "limit", "day"]
+TEXTS, NUMBERS, DAYS = (
+    ["O'Neil", "=1+1", "50%_É", "oak desk", "Oak", None],
+    [-2, 0, 1.5, None],
+    ["1/31/2025", "12/5/2026", None],
+)
+AWKWARD = [
+    [text, TEXTS[at % 5], number, NUMBERS[at % 3], day]
+    for at, (text, number, day) in enumerate(product(TEXTS, NUMBERS, DAYS))
+]
+TEXT, OTHER, AMOUNT, LIMIT = Column("select"), Column('it"s'), Column("a b", "number"), Column("limit", "number")
+DAY = Column("day", "date", "%m/%d/%Y")
+flags = strategies.booleans()
+numbers, days = strategies.sampled_from(NUMBERS), strategies.sampled_from([None, "2025-01-31", "2026-12-05"])
+conditions = strategies.one_of(
+    strategies.builds(Within, strategies.just(AMOUNT), numbers, numbers, flags, flags, flags),
+    strategies.builds(Within, strategies.just(DAY), days, days, flags, flags, flags),
+    strategies.builds(
+        Among,
+        strategies.just(TEXT),
+        strategies.lists(strategies.sampled_from(TEXTS[:-1]), min_size=1).map(tuple),
+        flags,
+    ),
+    strategies.builds(Among, strategies.just(DAY), strategies.just(("2026-12-05",)), flags),
+    strategies.builds(
+        Contains, strategies.just(TEXT), strategies.sampled_from(["oak", "%", "É", "'N", "="]), flags, flags
+    ),
+    strategies.builds(InMonths, strategies.just(DAY), strategies.sampled_from([(1,), (11, 12)])),
+    strategies.builds(Missing, strategies.sampled_from([TEXT, AMOUNT, DAY]), flags),
+    strategies.builds(
+        TwoColumns, strategies.just(AMOUNT), strategies.sampled_from(["=", "!=", ">", ">="]), strategies.just(LIMIT)
+    ),
+    strategies.builds(TwoColumns, strategies.just(TEXT), strategies.sampled_from(["=", "!="]), strategies.just(OTHER)),
+)
+filters = strategies.recursive(
+    conditions,
+    lambda inner: strategies.builds(Join, inner, strategies.sampled_from(["and", "or"]), inner),
+    max_leaves=3,
+)
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    path = tmp_path_factory.mktemp("table") / "my table.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([HEADER, *AWKWARD])
+    lite, duck = sqlite3.connect(":memory:"), duckdb.connect()
+    lite.execute('CREATE TABLE "my table" ("select", "it""s", "a b", "limit", day)')
+    lite.executemany('INSERT INTO "my table" VALUES (?, ?, ?, ?, ?)', AWKWARD)
+    duck.execute(f"CREATE TABLE \"my table\" AS FROM read_csv('{path}', dateformat = '%m/%d/%Y')")
+    return Table(path), lite, duck
+
+
+@given(filters)
+def test_a_filter_matches_the_same_rows_in_the_lesson_and_in_both_engines(awkward, rule):
+    table, lite, duck = awkward
+    query, passes = to_sql(table, [Concept("table", "wug", rule=rule)]), passing(rule, table.sample)
+    assert lite.execute(query).fetchall() == [tuple(row) for row, kept in zip(AWKWARD, passes, strict=True) if kept]
+    assert len(duck.execute(query).fetchall()) == table.queries.count(rule) == passes.sum()
+
+
+@given(filters, filters)
+def test_a_comparison_is_borne_out_by_its_rows_and_by_the_table(awkward, one, other):
+    table = awkward[0]
+    words = [Concept("table", "wug", rule=rule) for rule in (one, other)]
+    found, (first, second) = (
+        comparer_for(table, words).compare(one, other),
+        (passing(each, table.sample) for each in (one, other)),
+    )
+    assert found.only_first or not (second & ~first).any()
+    assert found.only_second or not (first & ~second).any()
+    assert found.relation != "exclude" or not (first & second).any()
+    for difference in found.only_first:
+        assert [classify(table, word, [difference.scene]) for word in words] == [[False], [True]]
+
+
+def test_text_never_becomes_a_formula(awkward, tmp_path):
+    table, rule = awkward[0], Join(Among(TEXT, ("=1+1",)), "and", Within(AMOUNT, None, -2))
+    assert to_csv(table, [Concept("table", "wug", rule=rule)]).splitlines()[1] == "'=1+1,50%_É,-2,-2,1/31/2025"
+    write_rows(table.queries.lines(rule), tmp_path / "out.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
