@@ -122,7 +122,7 @@ def scale(folder):
         for at, (teacher.parts, _) in enumerate(FILTERS[1::4]):
             example = teacher.example()
             (folder / "one.csv").write_text(
-                f"{','.join(example)}\n{','.join(str(each or 0) for each in example.values())}"
+                f"{','.join(example)}\n{','.join('' if each is None else str(each) for each in example.values())}"
             )
             began, own = time.perf_counter(), []
             with JsonChat(

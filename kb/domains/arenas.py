@@ -26,13 +26,12 @@ def comparer_for(
 ) -> Comparer:
     for concept in concepts:
         concept.require_fit(domain)
-    parts = dict.fromkeys(part for concept in concepts for part in concept.parts)
-    heads = {part: f"{PREFIX}holds({at})" for at, part in enumerate(parts)}
     examples = [scene for concept in concepts for scene in concept.instances]
-    return Comparer(_arena(domain, heads, examples), seconds, progress)
+    return Comparer(arena_for(domain, [part for each in concepts for part in each.parts], examples), seconds, progress)
 
 
-def _arena(domain: Domain, heads: dict[Rule, Term], examples: Sequence[Scene]) -> Arena:
+def arena_for(domain: Domain, rules: Sequence[Rule], examples: Sequence[Scene]) -> Arena:
+    heads = {rule: f"{PREFIX}holds({at})" for at, rule in enumerate(dict.fromkeys(rules))}
     if isinstance(domain, Table):
         return rows_arena(domain, heads)
     definitions = program(domain, [(head, rule) for rule, head in heads.items()])

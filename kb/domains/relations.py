@@ -1,16 +1,24 @@
 """Words as a tree of broader, narrower and the same."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from kb.core.progress import Progress, quietly
-from kb.core.text import counted
-from kb.domains.arenas import comparer_for
-from kb.rules.comparing import SECONDS
+from kb.core.scenes import Scene
+from kb.core.text import counted, listed
+from kb.domains.arenas import arena_for
+from kb.rules.comparing import SECONDS, Comparer, inclusions
 from kb.rules.concepts import Concept
+from kb.rules.features import Bools
+from kb.rules.forms import Rule
+from kb.rules.judge import Judge
+from kb.rules.surveys import Surveyed
 from kb.world.domain import Domain
+
+_SKETCHES_A_WORD, _SKETCHES = 10, 600
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class Relations:
     broader: list[list[int]]  # by group: the groups directly above it
     extent: str
     undecided: int  # pairs
+    empty: list[int]  # the words that none of those scenes fits
 
     def _branch(self, group: int, lead: str, indent: str, seen: set[int]) -> Iterator[str]:
         below = [at for at, above in enumerate(self.broader) if group in above]
@@ -42,14 +51,30 @@ class Relations:
         late = (
             f" Time ran out for {counted(self.undecided, 'pair')}, which may be related too." if self.undecided else ""
         )
-        return f"I looked at {self.extent}.{late}"
+        names = [f'"{self.concepts[at].label}"' for at in self.empty]
+        none = f" None of them is {listed(names, 'or')}." if names else ""
+        return f"I looked at {self.extent}, at least.{none}{late}"
 
 
 def relations(
     domain: Domain, concepts: Sequence[Concept], seconds: float = SECONDS, progress: Progress = quietly
 ) -> Relations:
-    comparer = comparer_for(domain, concepts, seconds, progress)
-    within, undecided = comparer.inclusions([concept.meaning for concept in concepts], progress)
+    for concept in concepts:
+        concept.require_fit(domain)
+    deadline, words = time.monotonic() + seconds, [concept.parts for concept in concepts]
+    parts = list(dict.fromkeys(part for word in words for part in word))
+    examples = [scene for concept in concepts for scene in concept.instances[-1:]]
+
+    def verdicts(scenes: Sequence[Scene]) -> Bools:
+        judge = Judge.of(domain, scenes, *parts)
+        return np.array([part.holds(judge) for part in parts]).T
+
+    def comparer(rules: Sequence[Rule]) -> Comparer:
+        return Comparer(arena_for(domain, rules, examples), deadline - time.monotonic(), progress)
+
+    # A rota at random fits no word, so it tells nothing.
+    sketches = domain.sketches(1 if isinstance(domain, Surveyed) else min(_SKETCHES_A_WORD * len(words), _SKETCHES), 0)
+    within, undecided, empty = inclusions(words, verdicts, [*examples, *sketches], comparer, progress)
     by_first: dict[int, list[int]] = {}
     for at in sorted(range(len(concepts)), key=lambda at: concepts[at].label):
         by_first.setdefault(int((within[at] & within[:, at]).argmax()), []).append(at)
@@ -57,4 +82,6 @@ def relations(
     strictly = within[np.ix_(firsts, firsts)] & ~within[np.ix_(firsts, firsts)].T
     directly = strictly & (strictly.astype(np.float32) @ strictly.astype(np.float32) == 0)
     broader = [np.flatnonzero(row).tolist() for row in directly]
-    return Relations(concepts, list(by_first.values()), broader, comparer.arena.extent, undecided)
+    return Relations(
+        concepts, list(by_first.values()), broader, arena_for(domain, [], examples).extent, undecided, empty
+    )

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -13,10 +14,12 @@ from kb.core.scenes import Scene
 from kb.core.terms import Term
 from kb.rules.features import Bools
 from kb.rules.forms import Rule, parts_of
+from kb.rules.names import SCENE
 from kb.solver.deciding import Decider
 from kb.solver.running import Atoms
 
 SECONDS = 60.0
+_FEW, _AT_A_TIME = 3, 10  # scenes, below which a word is given one; and rules that share a program with a word
 _SHARE = 3  # one question may take this fraction of the time that is left
 
 Relation = Literal["same", "narrower", "broader", "overlap", "exclude", "unknown"]
@@ -52,7 +55,11 @@ class Comparison(Record, frozen=True):
 class Comparer:
     def __init__(self, arena: Arena, seconds: float = SECONDS, progress: Progress = quietly) -> None:
         self.arena, self._deadline = arena, time.monotonic() + seconds
-        self._decider = Decider(arena.program, [*arena.heads.values(), *arena.bounds], progress)
+        self._progress = progress
+
+    @cached_property
+    def _decider(self) -> Decider:
+        return Decider(self.arena.program, [*self.arena.heads.values(), *self.arena.bounds], self._progress)
 
     def find(self, keep: Sequence[Rule], breaking: Sequence[Rule] = (), small: bool = False) -> Scene | bool:
         """A scene; or False if there is none, and True if time ran out, so that there may be one."""
@@ -89,25 +96,49 @@ class Comparer:
         undecided = (*unsure_first, *unsure_second)
         return Comparison(relation, tuple(only_first), tuple(only_second), self.arena.extent, undecided)
 
-    def inclusions(self, meanings: Sequence[Rule], progress: Progress = quietly) -> tuple[Bools, int]:
-        """By pair: whether all that fits the one fits the other. Also how many pairs time left undecided."""
-        words = [parts_of(meaning, "and") for meaning in meanings]
-        parts = list(dict.fromkeys(part for word in words for part in word))
-        uses = np.array([[part in word for part in parts] for word in map(set, words)], bool)
-        implied, refuted, unsure = uses.copy(), np.zeros_like(uses), np.zeros_like(uses)
-        for at, word in enumerate(words):
-            progress("Comparing", at / len(words))
-            while len(open_parts := np.flatnonzero(~(implied[at] | refuted[at] | unsure[at]))):
-                part = int(open_parts[0])
-                if isinstance(found := self.find(word, [parts[part]]), Scene):
-                    # Any scene that is found speaks for every word at once.
-                    broken = np.array([self.arena.heads[each] not in self._decider.held for each in parts])
-                    refuted[~(uses & broken).any(axis=1)] |= broken
-                elif found:
-                    unsure[at, part] = True
-                else:
-                    implied[at, part] = True
+
+def inclusions(
+    words: Sequence[Sequence[Rule]],
+    verdicts: Callable[[Sequence[Scene]], Bools],
+    scenes: Sequence[Scene],
+    comparer: Callable[[Sequence[Rule]], Comparer],
+    progress: Progress = quietly,
+) -> tuple[Bools, int, list[int]]:
+    """By pair of words: whether all that fits the one fits the other. Also how many pairs time left undecided,
+    and the words that nothing fits, which are related to no other.
+
+    Any scene that tells two words apart settles their pair, so `scenes` leave the solver only the likely ones.
+    `verdicts` are by scene and part, in the order in which the words first have them.
+    """
+    parts = list(dict.fromkeys(part for word in words for part in word))
+    uses = np.array([[part in word for part in parts] for word in map(set, words)], bool)
+    demands, broken = uses.T.astype(np.float32), ~verdicts(scenes)
+    fitting = (broken @ demands == 0).sum(axis=0)
+    rare = {at: comparer(word).find(word) for at, word in enumerate(words) if fitting[at] < _FEW}
+    members = [scene for scene in rare.values() if isinstance(scene, Scene)]
+    empty = [at for at, found in rare.items() if found is False and not fitting[at]]
+    broken = np.vstack([broken, ~verdicts(members)]) if members else broken
+    refuted = (broken @ demands == 0).T @ broken.astype(np.float32) > 0
+    refuted[empty] = ~uses[empty]
+    # A rule that names a thing makes the search harder, so it shares a program only with its like.
+    implied, particular = uses.copy(), np.array([SCENE.term in part.kinds() for part in parts])
+    for at in (
+        at for at in np.flatnonzero(~broken.any(axis=0)) if comparer([parts[at]]).find([], [parts[at]]) is False
+    ):
+        implied[:, at] = True
+    # The broadest come first, so that what they imply is known by the time that narrower words need it.
+    for done, at in enumerate(np.argsort(-refuted.sum(axis=1), kind="stable").tolist()):
+        progress("Comparing", done / len(words))
+        tried = np.zeros(len(parts), bool)
+        while len(left := np.flatnonzero(~(implied[at] | refuted[at] | tried))):
+            some = left[particular[left] == particular[left].min()][:_AT_A_TIME]
+            solver, tried[some] = comparer([*words[at], *(parts[each] for each in some)]), True
+            for part in some.tolist():
+                if not implied[at, part]:
+                    found = solver.find(words[at], [parts[part]])
+                    implied[at, part], refuted[at, part] = found is False, isinstance(found, Scene)
                     implied[at] |= implied[~(uses & ~implied[at]).any(axis=1)].any(axis=0)
-        demands = uses.T.astype(np.float32)
-        within, apart = ~implied @ demands == 0, refuted @ demands > 0
-        return within, int((~within & ~apart).sum())
+    within, apart = ~implied @ demands == 0, refuted @ demands > 0
+    within[empty] = np.eye(len(words), dtype=bool)[empty]
+    apart[empty] = True
+    return within, int((~within & ~apart).sum()), empty

@@ -23,17 +23,14 @@ class Decider:
         self._literals = {goals[each.symbol.arguments[0].number]: each.literal for each in found}
         self._names: dict[clingo.Symbol, Term] = {}
         self._progress = progress
-        self.held: set[Term] = set()  # the goals that hold in the last answer set
-
-    def _keep(self, model: clingo.Model, found: list[frozenset[Term]]) -> None:
-        self.held = {goal for goal, literal in self._literals.items() if model.is_true(literal)}
-        found.append(shown_atoms(model, self._names))
 
     def solve(self, keep: Iterable[Term], avoid: Iterable[Term], seconds: float) -> Search:
         assumptions = [*(self._literals[goal] for goal in keep), *(-self._literals[goal] for goal in avoid)]
         found: list[frozenset[Term]] = []
         start = time.monotonic()
-        with self._control.solve(assumptions, on_model=lambda model: self._keep(model, found), async_=True) as handle:
+        with self._control.solve(
+            assumptions, on_model=lambda model: found.append(shown_atoms(model, self._names)), async_=True
+        ) as handle:
             while not (finished := handle.wait(0.05)) and (spent := time.monotonic() - start) < seconds:
                 self._progress("Comparing", spent / seconds)
             handle.cancel()

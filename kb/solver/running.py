@@ -51,6 +51,16 @@ def answer_sets(program: str, limit: int = 1, *options: str) -> list[Atoms]:
     return found
 
 
+def best_answer(program: str, most: int, conflicts: int, seed: int) -> tuple[int, Atoms] | None:
+    """The cheapest answer set that so many conflicts find, if any costs at most `most`. The seed picks among equals."""
+    found: list[tuple[int, Atoms]] = []
+    control = grounded(
+        program, f"--opt-mode=opt,{most}", f"--solve-limit={conflicts}", "--sign-def=rnd", f"--seed={seed}"
+    )
+    control.solve(on_model=lambda model: found.append((sum(model.cost), _atoms(model))))
+    return found[-1] if found else None
+
+
 def derived(program: str) -> Atoms:
     """The shown atoms of a program that should have just one answer set."""
     return next(iter(answer_sets(program)), frozenset())

@@ -8,6 +8,7 @@ from typing import Any
 
 from kb.core.errors import InputError
 from kb.core.pictures import Picture, as_text, marking
+from kb.core.progress import Progress
 from kb.core.scenes import Scene, State, checked_facts
 from kb.core.terms import Term, arguments_of, as_facts, parts, term
 from kb.solver.parser import parse
@@ -174,6 +175,10 @@ class Domain:
     def scramble(self, scene: Scene, rng: random.Random) -> State:
         """Another random arrangement of the table's things. A used solver would not give it again for this seed."""
         return self.sampler(rng.randrange(2**31)).varied(rng) if scene.fixed == self.fixed else scene.state
+
+    def quick_fit(self, scene: Scene, condition: str, progress: Progress) -> State | None:
+        """A near arrangement that meets an ASP condition, if the domain knows better than general search."""
+        return None
 
     def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
         """Moves to the goals and whether they are the fewest, if the domain knows better than general search."""

@@ -89,7 +89,9 @@ class Physics:
             return self._effects.solve(now(state) | {f"happens({move})"})
 
         if self._shapes:  # only offered for rules without chance or rewards
-            return (Outcome(frozenset(self._shapes.get(state, move, solve)[0])),)
+            # What changes is less to rename than what results.
+            changed = self._shapes.get(state, move, lambda: [state ^ solve()[0]])[0]
+            return (Outcome(state.symmetric_difference(changed)),)
         outcomes = []
         for found in solve():
             rewards = [atom for atom in found if atom.startswith("reward(")]

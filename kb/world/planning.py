@@ -24,7 +24,7 @@ _ONE_MOVE = """
 _LONGEST_DETOUR = 4
 _SEARCHES = (
     (SECONDS, ("--opt-strategy=usc",)),
-    (SECONDS, ("--opt-heuristic=sign",)),
+    (SECONDS, ("--heuristic=Domain",)),
     (5 * SECONDS, ("--opt-mode=ignore",)),
 )
 
@@ -70,9 +70,12 @@ class Nearest:
 
 def nearest(domain: Domain, scene: Scene, condition: str, progress: Progress = quietly) -> Nearest | None:
     """An arrangement of the scene's things that meets an ASP condition, and is as few moves away as time allows."""
+    if (state := domain.quick_fit(scene, condition, progress)) is not None:
+        return Nearest(state, 1)
     moved = domain.moves_needed or "_moved(F) :- _was(F), not holdsAt(F,0)."
     closeness = f"{as_facts(f'_was({fluent})' for fluent in scene.state)} {moved} :~ _moved(X). [1,X]"
-    program = f"{domain.arrangements(scene.fixed)}\n{condition}\n{closeness}{_STATE} #show _moved/1."
+    heuristic = "#heuristic holdsAt(F,0) : _was(F). [1,true]"
+    program = f"{domain.arrangements(scene.fixed)}\n{condition}\n{closeness}\n{heuristic}{_STATE} #show _moved/1."
     # Core-guided search has no scene until it has the best. The others improve one as they go, or take any.
     for seconds, options in _SEARCHES:
         found = search(program, seconds, *options, progress=progress)

@@ -95,6 +95,12 @@ class Standing:
     next_profile: frozenset[Term]
 
 
+@lru_cache(maxsize=4)
+def _standings(*program: str) -> dict[tuple[frozenset[Term], Term | None], Standing]:
+    """Every trial with the same rules has the same answers, so they share them."""
+    return {}
+
+
 class Protocol:
     def __init__(
         self,
@@ -118,8 +124,19 @@ class Protocol:
         amounts = {name: getattr(etiquette, name) for name in ("happy_reward", "yes_reward", "dont_know_reward")}
         options = [f"--const={name}={round(100 * amount)}" for name, amount in amounts.items()]
         universe = _universe(topics, helpers) if ground_once and len(topics) <= MAX_GROUNDED_FLUENTS else None
-        self._machine = Machine(f"{rules.text()}\n{as_facts(facts)}\n{_SHOWN}", universe, 0, options)
-        self.after = lru_cache(cache_size)(self._after)
+        program = f"{rules.text()}\n{as_facts(facts)}\n{_SHOWN}"
+        self._machine = Machine(program, universe, 0, options)
+        self._known = _standings(program, *options) if cache_size else None
+        self._room = cache_size
+
+    def after(self, fluents: frozenset[Term], act: Term | None) -> Standing:
+        if (known := self._known) is None:
+            return self._after(fluents, act)
+        if (standing := known.get((fluents, act))) is None:
+            if len(known) >= self._room:
+                known.clear()
+            standing = known[fluents, act] = self._after(fluents, act)
+        return standing
 
     def _after(self, fluents: frozenset[Term], act: Term | None) -> Standing:
         """`act` is move, ask(Q), ensure(P), goto(C), tell(A) or noAction; with None, no time passes."""

@@ -54,6 +54,7 @@ class RuledWorld:
         self.state, self.fixed = scene.state, scene.fixed
         self.physics = Physics(self.domain, scene.fixed, settings.ground_once, settings.cache_size)
         self.helpers = Helpers.of(self.domain, scene.fixed)
+        self._aims = lru_cache(settings.cache_size)(self._find_aims)
         self._toward = lru_cache(settings.cache_size)(self._first_move_toward)
         self._offer_topics()
 
@@ -113,10 +114,16 @@ class RuledWorld:
         except NoPlanError:
             return ()
 
+    def _find_aims(self, ensured: frozenset[Term]) -> tuple[frozenset[Term], Term]:
+        """The goals, and the direction if there is one."""
+        goals = ensured.difference(self.helpers.directions)
+        return goals, min(ensured - goals, default="")
+
     def _moves(self) -> tuple[tuple[Term, ...], frozenset[Term]]:
         """The moves that respect what has been ensured, or all moves if none does, and what is observed."""
-        state, ensured, goals = self.state, self.standing.ensured, self.goals
-        choices = self.physics.choices(state, min(ensured - goals, default=""))
+        state, ensured = self.state, self.standing.ensured
+        goals, direction = self._aims(ensured)
+        choices = self.physics.choices(state, direction)
         moves = choices.moves or self.physics.choices(state).moves
         if not goals <= state:
             planned = () if self.stuck else self._toward(state, goals)

@@ -17,7 +17,7 @@ from kb.rules.judge import Judge
 from kb.world import planning
 from kb.world.physics import Physics
 from sessions.protocol.events import Asked, Failed, Note, Printed
-from tests.support import all_states, concept, fewest_moves, only, scene
+from tests.support import all_states, coloured, concept, fewest_moves, only, scene, successors
 
 CAPPED = "every tower has a red top"
 FLAG = 'property(tower, flag, 30, "is a flagpole").\nhas(T, flag) :- height(T,N), N >= 3.\n'
@@ -46,6 +46,15 @@ def test_build_goes_to_the_nearest_scene_that_fits(blocks, text):
         plan = build(physics, start, word)
         fewest = min(fewest_moves(start, goal) for goal, fit in zip(states, fits, strict=True) if fit)
         assert len(plan.moves) == fewest if plan.shortest else fewest <= len(plan.moves) <= fewest + 1
+
+
+def test_a_near_scene_is_found_among_many_blocks(blocks):
+    start, word = scene("abcde fghij klm nop qr s", "bgbgrgbggrgrbgrbrbr"), concept(blocks, "wug", CAPPED)
+    state, plan = start.state, build(Physics(blocks, start.fixed, ground_once=False), start.state, word)
+    for move in plan.moves:
+        state = successors(state)[move]
+    assert {tower[-1] for tower in coloured(start.with_state(state))} == {"red"}
+    assert (len(plan.moves) <= 4, plan.shortest) == (True, False)
 
 
 def test_a_goal_that_is_indirectly_unreachable_is_not_searched_for(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import shutil
 import threading
 from itertools import combinations
 
+import numpy as np
 import pytest
 from rdflib import SKOS, Graph
 
@@ -12,6 +13,7 @@ from chatbot.api import IrrlError, KnowledgeBase
 from kb.domains.setup import SHIPPED, Setup
 from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
+from kb.rules.comparing import inclusions
 from kb.rules.concepts import Concept
 from kb.rules.forms import joined
 from kb.rules.judge import Judge
@@ -45,7 +47,12 @@ def two(store, blocks):
 def test_the_solver_agrees_with_brute_force(blocks, words):
     judge = Judge.of(blocks, every_scene(4), *(word.rule for word in words))
     comparer, seen = small_comparer(blocks, words, 4), set()
-    within, undecided = comparer.inclusions([word.rule for word in words])
+    parts, flat = list(comparer.arena.heads), every_scene(1)
+
+    def verdicts(scenes):
+        return np.array([part.holds(Judge.of(blocks, scenes, part)) for part in parts]).T
+
+    within, undecided, _ = inclusions([word.parts for word in words], verdicts, flat, lambda _: comparer)
     for (at, one), (other_at, other) in combinations(enumerate(words), 2):
         seen.add(truth := brute_relation(one.rule.holds(judge), other.rule.holds(judge)))
         assert comparer.compare(one.rule, other.rule).relation == truth

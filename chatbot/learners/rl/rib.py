@@ -1,6 +1,7 @@
 """Relational instance-based regression (RIB): estimating Q from the nearest stored examples."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ Atoms = frozenset[Term]
 
 _FAR = np.float32(1e9)  # the distance of an empty place
 _OTHER = np.float32(1)  # what another action adds
+_ZEROS = repeat(0)
 _NEAR = np.float32(1e-9)
 
 
@@ -25,13 +27,14 @@ class Examples:
 
     def __init__(self, per_action: int) -> None:
         self._width = per_action
-        self._atoms: dict[Term, int] = {}
+        self._atoms: dict[Term, int] = {"": 0}  # which no example has, and so stands for any that is not known
         self._rows: dict[Term, int] = {}
         # Place 0 and row 0 stay empty. They stand for a missing example, and for an action that has none.
         self._places: list[dict[Atoms, int]] = [{}]  # by row: where each example is, the oldest first
         self._index = np.zeros((1, per_action), np.intp)  # the same, as an array
         self._spare: list[int] = []
-        self._has = np.zeros((0, 1), np.uint8)  # by atom and place
+        self._has_gaps = False
+        self._has = np.zeros((1, 1), np.uint8)  # by atom and place
         # Distances are ratios of small whole numbers, so single precision keeps their order and their ties.
         self._sizes, self._limits = np.ones(1, np.float32), np.full(1, _FAR, np.float32)
         self._values = np.zeros(1)
@@ -62,13 +65,12 @@ class Examples:
                 place = places.pop(next(iter(places)))
             else:
                 self._index[row, self._index[row].argmin()] = place = self._free_place()
-            for atom in state.difference(atoms):
-                atoms[atom] = len(atoms)
-            if len(atoms) > len(self._has):
-                self._has = np.pad(self._has, [(0, len(atoms) - len(self._has) + 32), (0, 0)])
+            if not atoms.keys() >= state:
+                atoms.update({atom: at for at, atom in enumerate(state.difference(atoms), len(atoms))})
+                self._has = np.pad(self._has, [(0, len(atoms) - len(self._has)), (0, 0)])
             column = self._has[:, place]
             column.fill(0)
-            column.put([atoms[atom] for atom in state], 1)
+            column.put(list(map(atoms.__getitem__, state)), 1)
             self._sizes[place], self._limits[place], self._owners[place] = len(state) or 1, 1, row
         places[state], self._values[place] = place, value
 
@@ -76,7 +78,7 @@ class Examples:
         row = self._rows[action]
         if place := self._places[row].pop(state, 0):
             self._index[row, self._index[row] == place] = 0
-            self._limits[place] = _FAR
+            self._limits[place], self._has_gaps = _FAR, True
             self._spare.append(place)
 
     def estimates(self, state: Atoms, actions: Sequence[Term], neighbours: int, unknown: float) -> list[float]:
@@ -85,14 +87,14 @@ class Examples:
         if not stored:
             return [unknown] * len(actions)
         atoms, count = self._atoms, min(neighbours, stored)
-        rows = np.array([self._rows.get(action, 0) for action in actions])
-        marks = self._has.take([atoms[atom] for atom in state if atom in atoms], 0)
+        rows = np.array(list(map(self._rows.get, actions, _ZEROS)))
+        marks = self._has.take(list(map(atoms.get, state, _ZEROS)), 0)
         shared = np.add.reduce(marks, 0, np.uint8 if len(state) < 256 else np.int32)
         everywhere = self._limits - shared / np.maximum(self._sizes, len(state))
         places = self._index.take(rows, 0)
         # Another action's example is never nearer than one's own, so it matters only to those with too few.
-        # Rows fill from the left, and a gap left by a removal merely takes the longer way.
-        if count > self._width or not places[:, :count].all():
+        # Rows fill from the left. Once a removal has left a gap, the longer way is always taken.
+        if count > self._width or np.count_nonzero(places[:, count - 1]) < len(rows) or self._has_gaps:
             (nearest,) = (everywhere <= _smallest(everywhere, count)).nonzero()
             places = np.concatenate([places, nearest[None].repeat(len(rows), 0)], 1)
             apart = everywhere.take(places)

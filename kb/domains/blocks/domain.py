@@ -10,10 +10,12 @@ from typing import Any
 
 from kb.core.errors import InputError
 from kb.core.pictures import Picture
+from kb.core.progress import Progress
 from kb.core.scenes import Scene, State
 from kb.core.terms import Term, arguments_of, as_facts, firsts, parts, term, unquoted
 from kb.core.text import fold
 from kb.domains.blocks import drawing, pddl, sketching, towers
+from kb.domains.blocks.nearby import MOVED, nearby
 from kb.rules.asp import feature_rules
 from kb.solver.program import Program
 from kb.solver.running import search, showing
@@ -24,12 +26,12 @@ FOLDER = Path(__file__).parent
 DEFAULT_SIZE = 4
 DEFAULT_COLOURS = ("red", "green", "blue")
 MAX_COLOURS = 8
+_SEARCHED_WHOLE = 12  # blocks, up to which the solver can look through every arrangement
 
 
 class Blocks(Domain):
     json_is_always_valid = True
-    # A block must move if it ends up elsewhere, or if one below it must.
-    moves_needed = "_moved(B) :- _was(on(B,P)), not on(B,P). _moved(B) :- _was(on(B,P)), _moved(P)."
+    moves_needed = MOVED
     optional_inputs = frozenset({("place", 2)})
 
     def __init__(self, program: Program, size: int | None, colours: Sequence[str], own_rules_only: bool) -> None:
@@ -109,6 +111,11 @@ class Blocks(Domain):
 
     def pddl_problem(self, word: str, goal: Scene) -> str:
         return pddl.problem(word, goal)
+
+    def quick_fit(self, scene: Scene, condition: str, progress: Progress) -> State | None:
+        return (
+            nearby(scene, condition, progress) if len(scene.state) > _SEARCHED_WHOLE and self.own_rules_only else None
+        )
 
     def quick_plan(self, scene: Scene, goals: frozenset[Term], seconds: float) -> tuple[list[Term], bool] | None:
         facts = as_facts([*scene.state, *(term("goal", goal) for goal in goals)])

@@ -9,12 +9,14 @@ import numpy as np
 
 from kb.files.tables.loading import Engine, load
 from kb.rules.filters import condition
-from kb.rules.forms import Rule
+from kb.rules.forms import Rule, joined
 from kb.rules.tables.rows import Cells, Column, Rows, Value
 from kb.rules.tables.sql import TypedWriter
 
 _SAMPLE = 5000  # rows
 _NEARBY = 2400  # rows, shared between the members and each way to miss narrowly
+_POOL, _ENOUGH = 60_000, 100  # rows at random, which are quicker to search than all; and members among them
+_CHANCE = f"hash(n) / {2.0**64}"
 _BATCH = 10_000
 
 
@@ -27,6 +29,7 @@ class Queries:
         self.count = lru_cache(maxsize=64)(self._count)
         self.around = lru_cache(maxsize=4)(self._around)
         self.first = lru_cache(maxsize=4)(self._first)
+        self.written = lru_cache(maxsize=4096)(self._written)
         self.size = self.count(None)
 
     def _where(self, rule: Rule | None) -> str:
@@ -37,24 +40,30 @@ class Queries:
 
     def _rows(self, rest: str, weight: str = "1") -> Rows:
         cells = [f"{self._names[each.key]}{'::VARCHAR' if each.kind == 'date' else ''}" for each in self.columns]
-        found = self._engine.run(f"SELECT {', '.join(cells)}, ({weight})::DOUBLE FROM rows {rest}")
+        found = self._engine.run(f"SELECT {', '.join(cells)}, ({weight})::DOUBLE FROM {rest}")
         *columns, weights = zip(*found, strict=True) if found else [()] * (len(cells) + 1)
         return Rows(dict(zip(self._names, map(Cells.of, columns), strict=True)), np.array(weights, float))
 
     def _first(self, rule: Rule | None, count: int) -> Rows:
-        return self._rows(f"WHERE {self._where(rule)} LIMIT {count}")
+        return self._rows(f"rows WHERE {self._where(rule)} LIMIT {count}")
 
     def sample(self) -> Rows:
         """By a hash of the row's number, so that it is the same in any run."""
+        self._engine.run(f"CREATE OR REPLACE TABLE pool AS FROM rows WHERE {_CHANCE} <= {_POOL / self.size}")
         spacing = max(self.size / _SAMPLE, 1)
-        return self._rows(f"WHERE hash(n) / {2.0**64} <= {1 / spacing}", str(spacing))
+        return self._rows(f"pool WHERE {_CHANCE} <= {1 / spacing}", str(spacing))
 
     def _around(self, parts: tuple[Rule, ...]) -> Rows:
+        """From the pool that `sample` made, unless members are too rare even there."""
+        pooled = min(_POOL / self.size, 1)
+        source, share = ("pool", pooled) if self.count(joined(parts, "and")) * pooled >= _ENOUGH else ("rows", 1)
         broken = " + ".join(f"(NOT {self._where(part)})::BIGINT * {2**at}" for at, part in enumerate(parts[:60]))
-        sizes = self._engine.run(f"SELECT {broken} AS way, count(*) FROM rows GROUP BY way HAVING bit_count(way) < 2")
-        cases = " ".join(f"WHEN {way} THEN {max(size * len(sizes) / _NEARBY, 1)}" for way, size in sizes)
+        sizes = self._engine.run(
+            f"SELECT {broken} AS way, count(*) FROM {source} GROUP BY way HAVING bit_count(way) < 2"
+        )
+        cases = " ".join(f"WHEN {way} THEN {max(size * len(sizes) / _NEARBY, 1) / share}" for way, size in sizes)
         spacing = f"CASE {broken} {cases} END" if cases else "NULL"
-        return self._rows(f"WHERE hash(n) / {2.0**64} * ({spacing}) <= 1", spacing)
+        return self._rows(f"{source} WHERE {_CHANCE} * ({spacing}) <= 1", spacing)
 
     def values_named(self, names: Sequence[str]) -> list[tuple[Column, str, int]]:
         """The values in columns of text that are any of these, whatever their letter case, and how often each is."""
@@ -65,7 +74,7 @@ class Queries:
             found += [(column, value, count) for value, count in self._engine.run(query, list(names))] if names else []
         return found
 
-    def written(self, column: Column, day: Value) -> Value:
+    def _written(self, column: Column, day: Value) -> Value:
         """A date as the file has it."""
         at = self.columns.index(column)
         found = self._engine.run(f"SELECT r{at} FROM rows WHERE c{at} = ?::DATE LIMIT 1", day)

@@ -143,7 +143,8 @@ class Columns(Conjunction):
             return sample
         if self._fetched and self._fetched[0] == scopes:
             matches = passing(joined(rules, "and"), self._fetched[1])
-            if matches.sum() >= enough or (self._fetched[1].weights[matches] == 1).all():
+            weights = self._fetched[1].weights
+            if matches.sum() >= enough or (weights[matches] == weights.min(initial=np.inf)).all():
                 return self._fetched[1]
         self._fetched = scopes, self._table.around(tuple(rules))
         return self._fetched[1]
