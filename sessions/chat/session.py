@@ -129,7 +129,7 @@ class Session(Conversation):
             return reading
 
         if lesson.question and lesson.question.scene and (reading := listener.pointing(text, self.scene)):
-            reason = listener.qualified_answer(text, lesson.makes_sense_of)
+            reason = listener.qualified_answer(text, lambda rest: lesson.stated(rest) is not None)
             reading.acts += reason.acts[1:] if reason else []
             return reading
 

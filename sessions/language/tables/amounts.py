@@ -113,6 +113,8 @@ class Amounts:
                 op, start = bound_before(words, start - 1)
             late, at = _bound_after(words, (last or first).end + bool((last or first).unit))
             op = "=" if last else late or op
+            if words[first.start].text == "one" and not (op or first.unit):  # as in "a cheap one"
+                continue
             negated = is_negated(words, start)
             weights = [
                 pair for column in self._table.columns for pair in self._readings(column, first, last, op, negated)

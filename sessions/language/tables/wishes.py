@@ -8,6 +8,7 @@ from kb.rules.tables.forms import columns_in
 from sessions.protocol.acts import Purpose
 
 _COMPLAINED_OF = 0.8  # the chance that a column matters, if it is named as what is wrong with a row
+_WANTED = 0.3  # and that the condition is the one wanted
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Reading:
     unplaced: Sequence[str]
 
     def wish(self, purpose: Purpose) -> Wish:
-        """A complaint describes a row that is not wanted, so it only shows which columns matter."""
+        """A complaint may describe what is wanted or what is not, so it mainly shows which columns matter."""
         if purpose != "complaint":
             return self.hints
         named = {column.key: _COMPLAINED_OF for column in columns_in(tuple(self.rules))}
-        return Wish({}, {**self.hints.mentioned, **named})
+        return Wish(dict.fromkeys(self.rules, _WANTED), {**self.hints.mentioned, **named})

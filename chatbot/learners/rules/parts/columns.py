@@ -208,7 +208,7 @@ class Columns(Conjunction):
         if self._is_sparse(subject):
             return Question(
                 "instance",
-                "Is this much enough to make a row one? If not, name a column that is wrong or missing.",
+                "Is this enough to tell that the row is one? If not, name a column that is wrong or missing.",
                 subject,
             ), []
         return Question("instance", "Is this row one? If not, name a column that is wrong.", subject), []
