@@ -29,6 +29,12 @@ def private_folders(tmp_path_factory):
     os.environ.pop("NO_COLOR", None)
 
 
+@pytest.fixture(autouse=True)
+def narrow_search(request, monkeypatch):
+    if not request.node.get_closest_marker("full_search"):
+        monkeypatch.setattr("chatbot.learners.rules.agent.Settings", lambda: QUICK)
+
+
 @pytest.fixture(scope="session")
 def blocks(private_folders):
     return open_domain(Setup())

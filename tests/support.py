@@ -20,7 +20,7 @@ from sessions.teachers.script import Script
 
 COLOURS = ("red", "green", "blue")
 
-# A narrower search keeps the suite quick. The command line and the API run with the real one.
+# A narrower search keeps the suite quick. Child processes and tests marked full_search have the real one.
 QUICK = Settings(
     most_listed=20_000, simple_clauses=45, quantity_pairs=150, shortlist=500, rivals=300, sketches=700, glance=128
 )

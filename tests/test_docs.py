@@ -35,6 +35,7 @@ def test_the_command_table_is_current():
 @pytest.mark.parametrize(
     "example", [*code("programs.md", "python"), *code("paper.md", "python")], ids=["api", "gym", "paper"]
 )
+@pytest.mark.full_search
 def test_python_examples_run(example):
     names = {}
     exec(example, names)
@@ -53,6 +54,24 @@ def test_the_ward_walk_through(cli, tmp_path):
     checked, made, mended = (cli(*command) for command in others)
     assert [line.split()[0] for line in checked.out.splitlines()] == ["yes", "yes"]
     assert (made.code, "with 0 changes" in mended.err) == (0, True)
+
+
+def test_the_table_walk_through(cli, tmp_path):
+    shutil.copy(SHIPPED / "table" / "sample" / "orders.csv", tmp_path)
+    teach, sql, *others = (shlex.split(line)[1:] for line in code("tables.md", "sh")[0].splitlines())
+    assert cli(*teach, stdin="yes\nyes\nthat's all of them\n").code == 0
+    assert cli(*sql).out == code("tables.md", "sql")[0]
+    assert [cli(*command).code for command in others] == [0, 0]
+
+
+def test_the_team_walk_through(cli):
+    lines = [shlex.split(line)[1:] for block in code("teams.md", "sh") for line in block.splitlines()]
+    rules = [f"{each}\n" for each in re.findall(r"means `(.+?)`", text("teams.md"))]
+    outputs = [
+        cli(*line, stdin=typed) for line, typed in zip(lines, [*rules, "", "no\nyes\n", "", "", ""], strict=True)
+    ]
+    assert [each.code for each in outputs] == [0] * len(lines)
+    assert [outputs[2].out, outputs[5].out] == code("teams.md", "text")
 
 
 def test_the_background_rules_example(tmp_path):

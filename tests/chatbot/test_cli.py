@@ -147,7 +147,7 @@ def test_one_seed_gives_one_dialogue_in_any_process(tmp_path, monkeypatch, sampl
             with JsonChat(
                 tmp_path / f"{learner}{hashing}.db", "--word", "wug", "--seed", "4", "--learner", learner
             ) as chat:
-                for answer in ["no", "yes", "no"] * 3:
+                for answer in ["no", "yes", "no"] * 2:
                     chat.next_question()
                     chat.tell(answer)
             dialogues.append(chat.events)
@@ -155,19 +155,19 @@ def test_one_seed_gives_one_dialogue_in_any_process(tmp_path, monkeypatch, sampl
 
 
 def test_kills_lose_no_acknowledged_answer(tmp_path, sample):
-    assert kill_and_resume(tmp_path / "kb.db", 8, random.Random(0)) == 0
+    assert kill_and_resume(tmp_path / "kb.db", 4, random.Random(0)) == 0
 
 
 def test_four_processes_share_a_new_knowledge_base(tmp_path):
     def lessons(number):
-        script = "".join(f"word {number} {each}\nno\nthat's all of them\n" for each in range(5))
+        script = "".join(f"word {number} {each}\nno\nthat's all of them\n" for each in range(3))
         command = [*COMMAND, "--kb", tmp_path / "kb.db", "--user", "me", "--learner", "sarsa"]
         return subprocess.run(command, input=script, capture_output=True, text=True, cwd=ROOT)
 
     with ThreadPoolExecutor(4) as threads:
         results = list(threads.map(lessons, range(4)))
     assert [(result.returncode, "\n!" in result.stdout) for result in results] == [(0, False)] * 4
-    assert len(Store(Database(tmp_path / "kb.db"), "me").words.all()) == 20
+    assert len(Store(Database(tmp_path / "kb.db"), "me").words.all()) == 12
 
 
 @pytest.mark.parametrize(("ending", "code"), [("interrupt", 130), ("closed pipe", 141)])

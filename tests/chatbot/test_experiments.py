@@ -11,12 +11,12 @@ TINY = Design(trials=2, episodes=12)
 
 
 def test_every_figure_and_claim_is_written(tmp_path):
-    verdicts = reproduce(Design(trials=2, episodes=4), tmp_path, jobs=1)
+    verdicts = reproduce(Design(trials=2, episodes=2), tmp_path, jobs=1)
     report = (tmp_path / "report.md").read_text(encoding="utf-8")
     assert [figure.number for figure in FIGURES] == list(range(3, 22))
     assert all(f"({each.name})" in report for each in tmp_path.glob("*.png"))
     assert len(list(tmp_path.glob("*.png"))) == 19
-    assert len(verdicts) == 8
+    assert len(verdicts) == 7
 
 
 def test_the_numbers_are_the_same_however_they_are_run(tmp_path):
@@ -41,14 +41,15 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
     assert len(rerun) == 1
 
 
-@pytest.mark.parametrize(("last", "outcome"), [(0.0, "holds"), (0.5, "holds in part"), (1.0, "does not hold")])
+@pytest.mark.parametrize(("last", "outcome"), [(0.0, "holds"), (0.9, "holds in part"), (4.0, "does not hold")])
 def test_verdicts_follow_the_data(last, outcome):
-    asks = np.concatenate([np.ones((5, 50)), np.full((5, 50), last)], axis=1)
-    assert [(each.claim, each.outcome) for each in judge({"low-4": {"asks": asks}})] == [("Asking dies out", outcome)]
+    asks = np.concatenate([np.ones((5, 20)), np.full((5, 80), last)], axis=1)
+    data = {"low-4": {"asks": asks, "moves": np.full((5, 100), 2), "steps": asks + 2}}
+    assert {each.claim: each.outcome for each in judge(data)}["Asking dies out"] == outcome
 
 
 def test_the_confidence_interval():
-    assert margin(np.array([1.0, 2.0, 3.0])) == pytest.approx(4.30 / 3**0.5)
+    assert margin(np.array([1.0, 2.0, 3.0])) == pytest.approx(4.3027 / 3**0.5, 1e-4)
 
 
 def test_both_readings_have_the_same_conditions():

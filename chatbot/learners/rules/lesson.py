@@ -93,6 +93,7 @@ class RuleLesson:
                 self._unchecked = True
             case Hinted() | Proposed() | Rejected():
                 study.heed(act)
+                self._unchecked &= not isinstance(act, Proposed)
             case Revisited(numbers):
                 subjects = [
                     answer.subject for at, answer in enumerate(study.answers) if self._key(at, answer) in numbers
