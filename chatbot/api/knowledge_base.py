@@ -241,10 +241,14 @@ class KnowledgeBase:
         )
 
     @_in_turn
-    def agree(self, word: str, teacher: Callable[[Ask], Reply], *, users: Iterable[str] = ()) -> Word:
+    def agree(
+        self, word: str, teacher: Callable[[Ask], Reply], *, users: Iterable[str] = (), again: bool = False
+    ) -> Word:
         """Asks whether the shared word should have each disputed rule. `scene` is one that the rule would refuse."""
         names = [users] if isinstance(users, str) else list(users)
         negotiation = Negotiation(self._store, self._domain, self._setup, word, names, quietly)
+        if again:
+            negotiation.start_again()
         while question := negotiation.question:
             answer = self._put(teacher, question, negotiation.scene).answer
             negotiation.answer(answer, SPOKEN[answer])

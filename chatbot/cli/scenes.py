@@ -58,6 +58,8 @@ def _check_rows(concept: "Concept", tables: tuple[Path, ...], why: bool) -> None
     reasons = [f"It is false that {part.english()}." for part in parts]
     for path in tables:
         concept.require_fit(table := Table(path).for_rule(concept.meaning))
+        for note in table.queries.notes:
+            click.echo(f"{path.name}: {note}", err=True)
         for kept in table.queries.verdicts(parts):
             broken = [reason for reason, holds in zip(reasons, kept, strict=True) if not holds]
             sys.stdout.write("yes\n" if not broken else f"no: {' '.join(broken)}\n" if why else "no\n")

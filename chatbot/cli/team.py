@@ -69,9 +69,10 @@ def tree(common: Common, as_json: bool, seconds: float) -> None:
 @click.command()
 @click.argument("word")
 @click.option("--with", "names", multiple=True, metavar="NAME", help="Default: everyone who has the word.")
+@click.option("--again", is_flag=True, help="Take back your answers, and be asked afresh.")
 @_JSON
 @common_options
-def agree(common: Common, word: str, names: tuple[str, ...], as_json: bool) -> None:
+def agree(common: Common, word: str, names: tuple[str, ...], again: bool, as_json: bool) -> None:
     """Answer the disputed cases of a word. The shared meaning is WORD@shared."""
     from chatbot.cli.chat import at_terminal
     from chatbot.ui.json_lines import run_json
@@ -85,7 +86,7 @@ def agree(common: Common, word: str, names: tuple[str, ...], as_json: bool) -> N
     domain = open_domain(setup := common.setup_for(store, [concept]))
     session = open_session(store, domain, setup, agent_for("rules", domain, 0), 0, progress=meter)
     session.ends_once_agreed = True
-    opening = session.agree(concept.word, [name for each in names for name in each.split(",")])
+    opening = session.agree(concept.word, [name for each in names for name in each.split(",")], again)
     if as_json:
         run_json(session, opening, meter)
     else:

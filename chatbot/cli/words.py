@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,6 @@ from kb.exports import FORMATS
 if TYPE_CHECKING:
     from kb.domains.setup import Setup
     from kb.rules.concepts import Concept
-    from kb.store.store import Store
     from kb.world.domain import Domain
 
 
@@ -97,7 +97,11 @@ def forget(common: Common, word: str) -> None:
         store.words.forget(as_word(word), begun[0])
         print(f'Forgot the unfinished lesson on "{as_word(word)}".')
         return
-    concept = common.concept(store, word)
+    owner, concept = common.look_up(word)
+    if owner.user != store.user:
+        if not concept.agreement or store.user not in (*concept.agreement.agreed, *concept.agreement.waiting):
+            raise InputError("You can forget only your own words, and shared ones that you had a part in.")
+        store = owner
     store.words.forget(concept.word, concept.domain, common.sense)
     print(f'Forgot "{concept.label if common.sense else concept.word}".')
     for note in dependants_note(store, concept.word, concept.domain):
@@ -119,6 +123,7 @@ def export(
 ) -> None:
     """Print a word, or all of them, for other tools."""
     from kb.exports import formats
+    from kb.exports.tables import cautions
 
     if schema:
         print(formats.schema_of("json" if form in (None, "asp") else str(form)), end="")
@@ -130,23 +135,24 @@ def export(
         store, concept = common.look_up(word)
         whole_word = form in ("json", "turtle", "markdown") and common.sense is None
         concepts = store.words.senses(concept.word, concept.domain)[::-1] if whole_word else [concept]
-    if out or form == "csv":
-        _export_rows(common, store, concepts, form, out)
-        return
-    print(
-        formats.export(concepts, form, lambda: common.domain_for(store, concepts), store.user, constraint, instance),
-        end="",
-    )
+    domain = functools.cache(lambda: common.domain_for(store, concepts))
+    if as_rows := bool(out or form == "csv"):
+        _export_rows(domain, concepts, form, out)
+    else:
+        print(formats.export(concepts, form, domain, store.user, constraint, instance), end="")
+    if form in (None, "sql", "csv"):
+        for note in cautions(domain(), concepts[-1], for_sql=not as_rows):
+            click.echo(note, err=True)
 
 
-def _export_rows(common: Common, store: Store, concepts: list[Concept], form: str | None, out: Path | None) -> None:
+def _export_rows(domain: Callable[[], Domain], concepts: list[Concept], form: str | None, out: Path | None) -> None:
     """They are written as they are read, since there may be millions."""
     from kb.exports.tables import matching_lines
     from kb.files.tables.writing import write_csv, write_rows
 
     if form not in (None, "csv") or not concepts:
         raise click.UsageError("--out writes the rows of one word. For another format, use > FILE.")
-    lines = matching_lines(common.domain_for(store, concepts), concepts, out)
+    lines = matching_lines(domain(), concepts, out)
     if out:
         write_rows(lines, out)
         click.echo(f"Wrote {out}.", err=True)
@@ -164,7 +170,7 @@ def import_words(common: Common, file: Path, replace: bool) -> None:
     from kb.exports.archive import read_archive
 
     concepts = read_archive(file)
-    setup = common.setup if common.domain or common.rules else None
+    setup = common.setup if common.domain or common.rules or common.table else None
     if setup:
         open_domain(setup)
     print("\n".join(common.store(create=True).words.merge(concepts, replace, setup)) or f"{file} holds no words.")

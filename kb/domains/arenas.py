@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from kb.core.errors import InputError
 from kb.core.progress import Progress, quietly
 from kb.core.scenes import Scene
 from kb.core.terms import Term, as_facts
@@ -26,6 +27,8 @@ def comparer_for(
 ) -> Comparer:
     for concept in concepts:
         concept.require_fit(domain)
+        if not concept.rule and isinstance(domain, Table | Ward):
+            raise InputError(f'"{concept.word}" has only examples, and no rule to compare. Teach it again.')
     examples = [scene for concept in concepts for scene in concept.instances]
     return Comparer(arena_for(domain, [part for each in concepts for part in each.parts], examples), seconds, progress)
 

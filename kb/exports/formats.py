@@ -8,6 +8,7 @@ from kb.core.errors import InputError
 from kb.core.scenes import Scene
 from kb.core.text import listed
 from kb.domains.blocks.domain import FOLDER
+from kb.domains.table.domain import NAME as TABLE
 from kb.exports import FORMATS
 from kb.exports.archive import json_schema, to_json
 from kb.exports.asp import to_asp
@@ -15,7 +16,6 @@ from kb.exports.markdown import to_markdown
 from kb.exports.tables import to_csv, to_sql
 from kb.rules.building import classify
 from kb.rules.concepts import Concept
-from kb.rules.tables.forms import columns_in
 from kb.world.domain import Domain
 
 SUFFIXES = {
@@ -40,7 +40,7 @@ def export(
     instance: int = 1,
 ) -> str:
     """`concepts` has the last used last. JSON needs no domain, so it works even when a domain's files are gone."""
-    form = form or ("sql" if any(columns_in(concept.rule) for concept in concepts) else "asp")
+    form = form or ("sql" if any(concept.domain == TABLE for concept in concepts) else "asp")
     if form not in FORMATS:
         raise InputError(f"There is no format {form!r}. Choose {listed(list(FORMATS), 'or')}.")
     if constraint and form != "asp":

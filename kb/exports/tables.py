@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from kb.core.errors import InputError
+from kb.core.text import listed
 from kb.domains.table.domain import Table
 from kb.files.sheets import check_target
 from kb.files.tables.writing import write_csv
 from kb.rules.concepts import Concept
 from kb.rules.filters import condition
+from kb.rules.tables.forms import Missing, columns_in
 from kb.rules.tables.rows import Value
 from kb.world.domain import Domain
 
@@ -34,6 +36,23 @@ def to_sql(domain: Domain, concepts: Sequence[Concept]) -> str:
     )
 
 
+def cautions(domain: Domain, concept: Concept, for_sql: bool) -> list[str]:
+    """How the file was read, and what a database must be told if it is to read it alike."""
+    from kb.rules.tables.sql import reads_dates
+
+    if not isinstance(domain, Table) or not domain.path.exists():
+        return []
+    keys = {column.key for column in columns_in(concept.rule)}
+    used = [column for column in domain.columns if for_sql and column.key in keys]
+    gaps = [column.label for column in used if domain.queries.count(Missing(column))]
+    dates = [column.label for column in used if not reads_dates(column)]
+    return [
+        *domain.queries.notes,
+        *([f"The SQL needs the gaps in {listed(gaps)} to be loaded as NULL."] if gaps else []),
+        *([f"The SQL needs {listed(dates)} to be loaded as dates, or as text such as 2026-01-31."] if dates else []),
+    ]
+
+
 def matching_lines(
     domain: Domain, concepts: Sequence[Concept], target: Path | None = None
 ) -> Iterator[Sequence[Value | None]]:
@@ -44,7 +63,7 @@ def matching_lines(
         if target.exists() and table.path.exists() and target.samefile(table.path):
             raise InputError(f"{target} is the table itself. Choose another name.")
     concepts[0].require_fit(table)
-    return table.queries.lines(concepts[0].meaning)
+    return table.queries.lines(concepts[0].meaning, bool(target and target.suffix.lower() == ".xlsx"))
 
 
 def to_csv(domain: Domain, concepts: Sequence[Concept]) -> str:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 from kb.core.errors import InputError
 from kb.core.text import MAX_FILE_BYTES, not_text, opened_text, tidy
@@ -26,6 +27,7 @@ Lines = Iterator[tuple[int, list[str]]]
 
 _GLANCE = 2**16  # characters, from which the separator is told
 _TIME = re.compile(r"(?<=^[0-9]{4}-[0-9]{2}-[0-9]{2}) [0-9:]{8}$")
+_NUMBER = re.compile(r"-?[$£€]? ?[0-9][0-9., ]*[%€]?")
 _FORMULA = re.compile(r"[=+@]|-.")
 
 
@@ -92,7 +94,17 @@ def header_row(rows: Sequence[Sequence[str]]) -> int:
     """A title or a note above the header fills only a cell or two."""
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
     widest = max(widths)
-    return next(at for at, width in enumerate(widths) if width * 2 > widest)
+    filled = [at for at, width in enumerate(widths) if width]
+    if widest == 1:  # in one column, only a blank line sets a title apart
+        return filled[1] if len(filled) > 2 and filled[1] - filled[0] > 1 and filled[2] - filled[1] == 1 else filled[0]
+    length = mode(len(rows[at]) for at in filled)
+    wide = [at for at in filled if widths[at] * 2 > widest]
+    # A title with a comma in it has cells too, but not as many as the rows.
+    found = next((at for at in wide[:2] if len(rows[at]) == length), wide[0])
+    # A header that leaves half its columns unnamed is still above the first row of numbers.
+    above_numbers = found - 1 in filled and len(rows[found - 1]) == length and widths[found - 1] * 2 >= widest
+    numeric = sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in rows[found]) * 2 >= widths[found]
+    return found - 1 if above_numbers and numeric else found
 
 
 def _unguarded(text: str) -> str:
@@ -101,7 +113,7 @@ def _unguarded(text: str) -> str:
 
 def guarded(text: str) -> str:
     """A spreadsheet takes a leading apostrophe to mean text, and not a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def _xlsx_rows(path: Path, limit: int) -> Iterator[list[str]]:

@@ -94,6 +94,8 @@ class Concept(Record, frozen=True):
         return self.basis in ("", basis(domain, self.meaning))
 
     def require_fit(self, domain: Domain) -> None:
+        if self.agreement and not self.rule:
+            raise InputError(f'The shared "{self.word}" has no rule yet. Run agree to settle one.')
         if isinstance(domain, Tabular) and (problem := domain.misfit(self.meaning)):
             raise InputError(f'"{self.word}" cannot be used: {problem}.')
         if not self.fits(domain):

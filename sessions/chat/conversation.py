@@ -120,9 +120,11 @@ class Conversation:
         rules = {user: concept.rule for user, concept in theirs.items() if concept.rule and concept.fits(domain)}
         return [Borrowed(tuple(rules), tuple(rules.values()))] if rules else []
 
-    def agree(self, word: str, names: Sequence[str]) -> list[Event]:
+    def agree(self, word: str, names: Sequence[str], again: bool = False) -> list[Event]:
         context = self.context
         self.negotiation = Negotiation(context.store, context.domain, context.setup, word, names, context.progress)
+        if again:
+            self.negotiation.start_again()
         return self._after(self.negotiation.standing())
 
     def _after(self, events: list[Event]) -> list[Event]:

@@ -1,6 +1,7 @@
 """A stored word on one line, with whatever its reader should be wary of."""
 
 from kb.core.records import pieces
+from kb.domains.table.domain import Table
 from kb.rules.concepts import Concept
 from kb.rules.forms import Known
 from kb.store.store import Store
@@ -10,7 +11,9 @@ from kb.world.domain import Domain
 def listing(store: Store, concept: Concept, domain: Domain | None) -> str:
     """`domain` is None if its files cannot be opened."""
     remarks = [] if concept.domain == "blocks" else [concept.domain]
-    if domain is None or not concept.fits(domain):
+    if isinstance(domain, Table):  # too slow to read for a list
+        remarks += [] if domain.path.exists() else ["its file is gone"]
+    elif domain is None or not concept.fits(domain):
         remarks.append("no longer fits its domain" if domain else "its domain cannot be opened")
     if store.log.unfinished(concept.domain, concept.word):
         remarks.append("lesson unfinished")

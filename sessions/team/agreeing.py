@@ -62,8 +62,8 @@ class Negotiation:
         teachers = set(store.teachers(self.word, domain)) - {SHARED}
         named = {store.look_up(f"{self.word}@{name}", domain)[0].user for name in names}
         before = store.of(SHARED).words.find(self.word, domain)
-        if before and isinstance(before.agreement, Agreement):
-            named |= {*before.agreement.agreed, *before.agreement.waiting}
+        if not named and before and before.agreement:
+            named = {*before.agreement.agreed, *before.agreement.waiting}
         if len(members := ((named or teachers) | {store.user}) & teachers) < 2:
             raise InputError(f'Nobody else has taught "{self.word}" in {domain}, so there is nobody to agree with.')
         return sorted(members)
@@ -196,6 +196,11 @@ class Negotiation:
                 )
         self.shared = self._settle()
         return self.standing()
+
+    def start_again(self) -> None:
+        """Takes back all of this person's answers."""
+        while self.take_back() is not None:
+            pass
 
     def take_back(self) -> str | None:
         """This person's last answer, whenever they gave it."""

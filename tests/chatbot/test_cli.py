@@ -134,7 +134,7 @@ def test_a_simulation_trains_the_policy_that_chats_use(cli, store):
 def test_a_new_domain_works_as_it_stands(cli):
     assert cli("domain", "new", "pantry").code == 0
     assert cli("domain", "check", "pantry").out == "pantry works.\n"
-    assert "no item is" in cli("--domain", "pantry", "--simulate", "--kb", "kb.db").out
+    assert "no heavy item is on the top shelf" in cli("--domain", "pantry", "--simulate", "--kb", "kb.db").out
     assert 'concept("safe")' in cli("export", "safe").out
     assert "makes no sense" in cli("export", "safe", "--format", "pddl").err
 

@@ -7,6 +7,9 @@ import sqlite3
 import pytest
 
 from chatbot.api import KnowledgeBase, No
+from chatbot.learners.rules.belief.evidence import Answer
+from chatbot.learners.rules.parts.columns import Columns
+from chatbot.learners.rules.settings import Settings
 from kb.domains.setup import SHIPPED, Setup
 from kb.domains.table.domain import Table
 from kb.rules.concepts import Concept
@@ -43,6 +46,16 @@ def rows(table):
         ("the rating is missing, or a discount above 10", "rating is empty, or discount is over 10"),
         ("total greater than budget", "total is more than budget"),
         ("gifts that were not returned", 'gift is "yes"; returned is 0'),
+        ("total not more than budget", "budget is at least total"),
+        ("gift is no", 'gift is "no"'),
+        ("exclude Leeds", 'city is other than "Leeds"'),
+        ("quantity 1-3", "quantity is between 1 and 3"),
+        ("ordered after 5/3/2025", "ordered is after 2025-03-05"),
+        ("ordered from March to May 2025", "ordered is between 2025-03-01 and 2025-05-31"),
+        ("500 < total", "total is over 500"),
+        ("rating is missing or under 3", "rating is empty, or rating is under 3"),
+        ("not shipped", "shipped is empty"),
+        ("everything except lamps", 'product is text without "lamp"'),
         ("hello there", ""),
     ],
 )
@@ -132,9 +145,35 @@ def test_a_word_is_used_on_another_file(cli, store, tmp_path):
     (tmp_path / "next.csv").write_text("Total;note\n600,5;=A1\n;b\n20;c\n")
     (tmp_path / "other.csv").write_text("sum,note\n1,a\n")
     assert cli("check", "big", "next.csv").out.split() == ["yes", "no", "no"]
-    assert cli("export", "big", "--table", "next.csv", "--format", "csv").out == "Total,note\n600.5,'=A1\n"
+    assert cli("export", "big", "--table", "next.csv", "--format", "csv").out == 'Total,note\n"600,5",\'=A1\n'
     assert "other.csv has no column 'total'" in cli("check", "big", "other.csv").err
     assert "is the table itself" in cli("export", "big", "--out", "orders.csv").err
     assert (tmp_path / "orders.csv").read_bytes() == ORDERS.read_bytes()
     (tmp_path / "orders.csv").unlink()
     assert cli("export", "big").out == 'SELECT * FROM "orders" WHERE "total" > 500;\n'
+
+
+def test_columns_that_an_example_leaves_out_may_still_matter(table, tmp_path):
+    (tmp_path / "rows.csv").write_text("city\nYork\nYork\nBath\n")
+    learner = Columns(table, Settings(), 0, None, "gain")
+    for scene in table.read_sheet(tmp_path / "rows.csv"):
+        learner.hear(Answer(scene, True, chosen=True))
+    learner.hear(
+        Answer(rule := Within(next(each for each in table.columns if each.key == "total"), 500), True, number=1)
+    )
+    assert not learner.doubted(False)
+    assert "total" in learner.favourite.english(), rule
+
+
+def test_an_export_says_what_the_sql_needs_and_a_list_survives_a_moved_table(cli, store, tmp_path):
+    (tmp_path / "t.csv").write_text("day,n,other\n31 Jan 2026,1,a\n,2,b\n")
+    rule = Within(Column("day", "date", "%d %b %Y"), "2026-01-01")
+    store.words.save(Concept("table", "new", rule=rule), Setup(table=tmp_path / "t.csv"))
+    warned = cli("export", "new").err
+    assert "gaps in day to be loaded as NULL" in warned
+    assert "day to be loaded as dates" in warned
+    (tmp_path / "next.csv").write_text("day,due\n2 Feb 2026,1/2/2026\nTotal,\n")
+    checked = cli("check", "new", "next.csv")
+    assert (checked.out, 'I left out the last row, "Total"' in checked.err) == ("yes\n", True)
+    (tmp_path / "t.csv").unlink()
+    assert cli("list").out.startswith("new [table] [its")

@@ -57,7 +57,7 @@ def test_sketches_are_valid_and_varied(name):
         ("#script (python)\nprint(1)\n#end.", "#script is not allowed"),
         ('#include "../outside.lp".', "#include may only name a file inside"),
         ('#include "absent.lp".', "there is no file"),
-        ("#include <incmode>.", "#include may only name a file inside"),
+        ("#include <incmode>.", "#include needs a file name in double quotes"),
     ],
 )
 def test_faults_are_reported_with_file_and_line(pantry, extra, message):

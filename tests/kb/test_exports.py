@@ -70,7 +70,8 @@ def test_turtle_loads_as_skos(blocks, concepts):
     graph = Graph().parse(data=exported(blocks, concepts, "turtle"))
     labels = dict(graph.subject_objects(SKOS.prefLabel))
     assert {str(label) for label in labels.values()} == {each.word for each in concepts}
-    assert [(str(labels[a]), str(labels[b])) for a, b in graph.subject_objects(SKOS.broader)] == [("proud", "tall")]
+    broader = {(str(labels[a]), str(labels[b])) for a, b in graph.subject_objects(SKOS.broader)}
+    assert broader == {("proud", word) for word in ("tall", *WORDS)}
 
 
 @pytest.mark.parametrize("at", [0, 5, 6])

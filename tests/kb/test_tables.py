@@ -59,6 +59,8 @@ def dated(first, second):
         CLEAN.replace("item,code", "Item,CODE") + "Total,,1253.5,\n",
         dated("31/01/2026", "1/2/2026"),
         dated("1/31/2026", "2/1/2026 14:30"),
+        dated("2026/1/31", "2026/02/01"),
+        "Sales, spring, north\n" + CLEAN,
         dated("31.01.26", "01.02.26"),
         dated("31 Jan 2026", "1 Feb 2026"),
         dated("2026-01-31T23:10:00Z", "2026-02-01 08:00"),
@@ -109,6 +111,28 @@ def test_a_word_far_down_makes_a_column_text_and_that_is_said(tmp_path):
         "shop[1].csv has 3,001 rows. Text: size.",
         "size is text, as 'large' is not a plain number.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Sizes\n\nsize\n1\n2\n", {"size": 1}),
+        (",size\n0,5\n1,6\n", {"column0": 0, "size": 5}),
+        (",column0,b\n1,2,3\n", {"column0_": 1, "column0": 2, "b": 3}),
+        ("a;b\n1.250;0.5\n900;1.25\n", {"a": 1250, "b": 0.5}),
+        ("phone,change\n+447700900123,+5\n", {"phone": "+447700900123", "change": 5}),
+    ],
+)
+def test_headers_and_numbers_that_could_be_mistaken(tmp_path, text, first):
+    assert rows_of(table_of(tmp_path, text))[0] == first
+
+
+def test_the_last_of_all_days_is_a_day(tmp_path):
+    table = table_of(tmp_path, "ends\n2026-01-01\n9999-12-31\n")
+    (ends,) = table.columns
+    assert table.queries.count(Among(ends, ("9999-12-31",))) == 1
+    assert table.queries.count(Within(ends, None, "9999-12-31")) == 2
+    assert table.queries.count(Within(ends, "9999-12-31", above=True)) == 0
 
 
 HEADER = ["select", 'it"s', "a b", "limit", "day"]

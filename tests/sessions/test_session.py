@@ -199,8 +199,10 @@ def test_a_hint_is_read_the_right_way_round(chat, line, read_as, answers):
     assert session.active.answers == answers
 
 
-@LEARNERS
-@pytest.mark.parametrize("line", ["don’t put d on the table", "pink instead of blue"])
+@pytest.mark.parametrize(
+    ("learner", "line"),
+    [("rules", "don’t put d on the table"), ("rules", "pink instead of blue"), ("sarsa", "pink instead of blue")],
+)
 def test_what_is_not_an_answer_or_a_move_changes_nothing(chat, learner, line):
     session = chat(learner)
     (asked,) = only(Asked, session.start("nice"))

@@ -190,3 +190,13 @@ def test_wards_are_compared_and_borrowed_in_bulk(store, cli, chat, tmp_path):
     session = chat(setup=setup)
     assert only(Asked, session.start("fair"))[0].question.text == f"Must all of those {len(rules) + 1} rules hold?"
     assert only(Asked, session.tell("no"))[0].question.text == f"Must all of those {(len(rules) + 1) // 2} rules hold?"
+
+
+def test_answers_can_be_given_afresh_and_a_shared_word_forgotten(cli, two, store):
+    with KnowledgeBase(store.database.path, user=store.user) as words:
+        assert "red top" not in words.agree("nice", lambda ask: False).text
+        assert "red top" in words.agree("nice", lambda ask: True, again=True).text
+    assert "only your own words" in cli("forget", "nice@bo").err
+    assert "only your own words" in cli("forget", "nice@shared", "--user", "cy").err
+    assert cli("forget", "nice@shared").code == 0
+    assert store.teachers("nice", "blocks") and "@shared" not in cli("list").out

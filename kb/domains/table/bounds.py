@@ -19,7 +19,7 @@ _MONDAY, _FIRST_OF_MONTH, _FIRST_OF_QUARTER, _NEW_YEAR = 1.0, 8.0, 16.0, 40.0
 
 def as_value(number: float, dated: bool) -> Value:
     if dated:
-        return date.fromordinal(round(number)).isoformat()
+        return date.fromordinal(min(max(round(number), 1), date.max.toordinal())).isoformat()
     return int(number) if number.is_integer() else number
 
 

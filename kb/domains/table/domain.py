@@ -20,7 +20,7 @@ from kb.domains.table.offers import FEW, menu_for
 from kb.rules.forms import Rule
 from kb.rules.menus import Clues, Menu, Tabular
 from kb.rules.tables.forms import columns_in, said
-from kb.rules.tables.rows import Column, Rows, Value, as_number, row_of, scene_of, shortened, shown_first
+from kb.rules.tables.rows import Column, Rows, Value, as_number, leaving_out, row_of, scene_of, shortened, shown_first
 from kb.solver.program import Program
 
 if TYPE_CHECKING:
@@ -124,7 +124,8 @@ class Table(Tabular):
         if not 0 < given.size <= MAX_ROWS_AS_SCENES:
             raise InputError(f"{path} has {given.size:,} rows below its header; give 1 to {MAX_ROWS_AS_SCENES:,}.")
         rows = given.first(None, given.size)
-        return [scene_of(rows.row(at)) for at in range(len(rows))]
+        lacking = self._by_key.keys() - {column.key for column in given.columns}
+        return [leaving_out(scene_of(rows.row(at)), lacking) for at in range(len(rows))]
 
     def _typed(self, value: Any, column: Column) -> Value:
         from dateutil.parser import parse

@@ -14,6 +14,7 @@ BEFORE = _table("""
     <=: at most, up to, maximum, maximum of, until, within, by, on or before, <=
     =: exactly, equal to, equals, same as, =
 """)
+OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "": "!="}
 AFTER = _table("""
     >=: or more, or over, or above, or later, or greater, or higher, or longer, and up, and over, onwards, +
     <=: or less, or fewer, or under, or below, or earlier, or lower, or shorter, and under, and below, at most
@@ -78,7 +79,7 @@ MEASURES = {
 SMALLER_UNITS = {"minute": 60, "hour": 60, "day": 24, "week": 7, "year": 12}
 MULTIPLES = {"k": 1000, "thousand": 1000, "m": 10**6, "million": 10**6, "billion": 10**9, "hundred": 100}
 NEGATIONS = frozenset(
-    {"not", "no", "never", "neither", "nor", "except", "excluding", "without", "non", "outside", "besides"}
+    {"not", "no", "never", "neither", "nor", "except", "exclude", "excluding", "without", "non", "outside", "besides"}
 )
 EMPTY = frozenset({"missing", "empty", "blank", "null", "unknown", "unrecorded"})
 CONTAINING = frozenset({"contain", "includ", "mention", "substr", "word", "like"})  # stems

@@ -86,10 +86,12 @@ class Queries:
         while batch := cursor.fetchmany(_BATCH):
             yield from batch
 
-    def lines(self, rule: Rule) -> Iterator[Sequence[Value | None]]:
-        """The header, and then the rows that match."""
+    def lines(self, rule: Rule, with_numbers: bool = False) -> Iterator[Sequence[Value | None]]:
+        """The header, and then the rows that match. A cell such as £3 stays so, unless numbers are asked for."""
         yield [column.name for column in self.columns]
-        cells = ", ".join(f"r{at}" for at in range(len(self.columns)))
+        cells = ", ".join(
+            f"c{at}" if with_numbers and each.kind == "number" else f"r{at}" for at, each in enumerate(self.columns)
+        )
         yield from self._streamed(f"SELECT {cells} FROM rows WHERE {self._where(rule)}")
 
     def verdicts(self, parts: Sequence[Rule]) -> Iterator[Sequence[bool]]:

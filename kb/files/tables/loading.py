@@ -79,6 +79,10 @@ def _parquet(engine: Engine, path: Path) -> Loaded:
     return Loaded(columns, [])
 
 
+def _is_respelt(spelling: Spelling) -> bool:
+    return spelling.kind == "date" or not spelling.is_plain
+
+
 class _Texts:
     """A file in which every cell is text."""
 
@@ -125,7 +129,7 @@ class _Texts:
     def _fill(self, chosen: dict[int, list[Spelling]]) -> list[int]:
         """Returns the columns whose type did not last to the end of the file."""
         cells = [f"{options[0].sql(f's{at}')} AS c{at}" for at, options in chosen.items()]
-        cells += [f"s{at} AS r{at}" for at, options in chosen.items() if options[0].kind == "date"]
+        cells += [f"s{at} AS r{at}" for at, options in chosen.items() if _is_respelt(options[0])]
         typed = [at for at, options in chosen.items() if options[0] != TEXT]
         checks = [f"c{at} IS NULL AND lower(s{at}) NOT IN {NO_NUMBER} AS odd{at}" for at in typed]
         checks += [f"s{at} <> t{at} AND s{at} NOT IN {EMPTY} AS padded{at}" for at in chosen if at not in typed]
@@ -148,12 +152,28 @@ class _Texts:
         for at, (spelling, *others) in chosen.items():
             if not titles[at] and not self._any(f"c{at} IS NOT NULL"):
                 continue
-            self._refuse_if_ambiguous(at, spelling, others)
+            if not self._like or Column(titles[at]).key in self._like:
+                self._refuse_if_ambiguous(at, spelling, others)
+                self._show_reading(at, spelling)
             padded = spelling == TEXT and self._any(f"padded{at}")
-            cells.append(f"c{at} AS c{len(columns)}, {'r' if spelling.kind == 'date' else 'c'}{at} AS r{len(columns)}")
-            columns.append(Column(titles[at] or f"column{at}", spelling.kind, spelling.dates, padded))
+            cells.append(f"c{at} AS c{len(columns)}, {'r' if _is_respelt(spelling) else 'c'}{at} AS r{len(columns)}")
+            columns.append(Column(titles[at] or self._made_up_title(at), spelling.kind, spelling.dates, padded))
         run(f"CREATE VIEW rows AS SELECT {', '.join(cells)}, rowid AS n FROM typed")
         return Loaded(columns, list(dict.fromkeys(self._notes)))
+
+    def _made_up_title(self, at: int) -> str:
+        title, taken = f"column{at}", {Column(each).key for each in self._layout.titles}
+        while title in taken:
+            title += "_"
+        return title
+
+    def _show_reading(self, at: int, spelling: Spelling) -> None:
+        """The longest cell has the most marks to get wrong."""
+        if not spelling.is_plain:
+            query = f"SELECT r{at}, c{at} FROM typed WHERE c{at} IS NOT NULL ORDER BY length(r{at}) DESC, rowid LIMIT 1"
+            for text, value in self._engine.run(query):
+                read = str(value).removesuffix(".0")
+                self._notes.append(f"In {tidy(self._layout.titles[at])}, I read {tidy(text)} as {read}.")
 
     def _leave_out_totals(self) -> None:
         """A total under a short table would turn its first column into text, and pass for a row."""

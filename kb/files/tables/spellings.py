@@ -13,13 +13,15 @@ class Spelling:
     kind: Literal["number", "date", "text"]
     template: str  # with {} for the trimmed text
     dates: str = ""  # as for strptime
+    is_plain: bool = False  # whether any database would read it so
 
     def sql(self, text: str) -> str:
         return self.template.replace("{}", text)
 
 
 def _number(pattern: str, plain: str = "{}", held_as: str = "DOUBLE") -> Spelling:
-    return Spelling("number", f"CASE WHEN regexp_full_match({{}}, '{pattern}') THEN TRY_CAST({plain} AS {held_as}) END")
+    template = f"CASE WHEN regexp_full_match({{}}, '{pattern}') THEN TRY_CAST({plain} AS {held_as}) END"
+    return Spelling("number", template, is_plain=plain == "{}")
 
 
 def _date(spelling: str) -> Spelling:
@@ -33,22 +35,25 @@ def _date(spelling: str) -> Spelling:
     )
 
 
-# A leading zero makes it a code, and so do more digits than a number keeps.
+# A leading zero makes it a code. So do more digits than a number keeps, and a plus before as many as a phone's.
 _WHOLE = "(0|[1-9][0-9]{0,14})"
+_SIGNED = f"(-?[$£€]? ?{_WHOLE}|[+](0|[1-9][0-9]{{0,6}}))"
 _SIGN = "[-+]?[$£€]? ?"
-TEXT = Spelling("text", f"CASE WHEN {{}} NOT IN {EMPTY} THEN {{}} END")
-_PLAIN = [
-    _number(f"[-+]?{_WHOLE}", held_as="BIGINT"),
-    _number(rf"[-+]?({_WHOLE}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{{1,2}})?"),
-]
+_PLAINLY_SIGNED = _SIGNED.replace("[$£€]? ?", "")
+TEXT = Spelling("text", f"CASE WHEN {{}} NOT IN {EMPTY} THEN {{}} END", is_plain=True)
+_INTEGER = _number(_PLAINLY_SIGNED, held_as="BIGINT")
+_DECIMAL = _number(rf"({_PLAINLY_SIGNED}(\.[0-9]*)?|[-+]?\.[0-9]+)([eE][-+]?[0-9]{{1,2}})?")
 _POINT = _number(
-    rf"{_SIGN}({_WHOLE}|[1-9][0-9]{{0,2}}(,[0-9]{{3}})+)(\.[0-9]+)? ?[%€]?", "regexp_replace({}, '[^-0-9.]', '', 'g')"
+    rf"({_SIGNED}|{_SIGN}[1-9][0-9]{{0,2}}(,[0-9]{{3}})+)(\.[0-9]+)? ?[%€]?", "regexp_replace({}, '[^-0-9.]', '', 'g')"
 )
 _COMMA = _number(
-    rf"{_SIGN}({_WHOLE}|[1-9][0-9]{{0,2}}([. ][0-9]{{3}})+)(,[0-9]+)? ?[%€]?",
+    rf"({_SIGNED}|{_SIGN}[1-9][0-9]{{0,2}}([. ][0-9]{{3}})+)(,[0-9]+)? ?[%€]?",
     "replace(regexp_replace({}, '[^-0-9,]', '', 'g'), ',', '.')",
 )
-_ISO = Spelling("date", "CASE WHEN regexp_matches({}, '^[0-9]{4}[-/]') THEN TRY_CAST({} AS DATE) END")
+_ISO = Spelling(
+    "date", "CASE WHEN regexp_matches({}, '^[0-9]{4}-[0-9]{2}-[0-9]{2}') THEN TRY_CAST({} AS DATE) END", is_plain=True
+)
+_YEAR_FIRST = ["%Y/%m/%d", "%Y-%m-%d", "%Y.%m.%d"]
 _NUMERIC_DATES = [
     f"%{first}{mark}%{second}{mark}%{year}" for mark, year, (first, second) in product("/.-", "Yy", permutations("dm"))
 ]
@@ -57,8 +62,8 @@ _NAMED_DATES = ["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B
 
 def spellings(separator: str) -> list[Spelling]:
     """The first that fits a whole column is taken. A file with semicolons comes from where 1,234 is about one."""
-    grouped = [_COMMA, _POINT] if separator == ";" else [_POINT, _COMMA]
-    return [*_PLAIN, *grouped, _ISO, *map(_date, (*_NUMERIC_DATES, *_NAMED_DATES))]
+    numbers = [_COMMA, _DECIMAL, _POINT] if separator == ";" else [_DECIMAL, _POINT, _COMMA]
+    return [_INTEGER, *numbers, _ISO, *map(_date, (*_YEAR_FIRST, *_NUMERIC_DATES, *_NAMED_DATES))]
 
 
 def turned_round(spelling: Spelling) -> Spelling | None:

@@ -118,5 +118,15 @@ def row_of(scene: Scene) -> Mapping[str, Value]:
     return {unquoted(key): json.loads(unquoted(value)) for key, value in arguments_of(scene.state, "cell")}
 
 
+def leaving_out(scene: Scene, keys: Iterable[str]) -> Scene:
+    """For an example whose file lacks these columns, which is not to say that they are empty."""
+    return Scene(scene.fixed | {term("untold", quoted(key)) for key in keys}, scene.state)
+
+
+@lru_cache(maxsize=4096)
+def untold(scene: Scene) -> frozenset[str]:
+    return frozenset(unquoted(key) for (key,) in arguments_of(scene.fixed, "untold"))
+
+
 def shown_first(scene: Scene) -> list[str]:
     return [unquoted(key) for _, key in sorted(arguments_of(scene.fixed, "shown"), key=lambda pair: int(pair[0]))]

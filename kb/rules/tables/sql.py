@@ -11,6 +11,7 @@ from kb.rules.tables.rows import Column, Value
 
 _OPS: dict[str, type[exp.Binary]] = {"=": exp.EQ, "!=": exp.NEQ, ">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
 _NUMERIC_DATE = re.compile(r"%([dm])([/.-])%([dm])\2%Y.*")
+_LAST_DAY = date.max.isoformat()  # which tables use for "never", and which has no next day
 
 # SQLite holds such a date as the file has it, and DuckDB as a date.
 _RESPELT = """CASE WHEN SUBSTR(:text, 5, 1) = '-' AND INSTR(:text, '-') = 5 THEN :text
@@ -34,6 +35,11 @@ def _next_day(day: Value) -> str:
     return (date.fromisoformat(str(day)) + timedelta(1)).isoformat()
 
 
+def reads_dates(column: Column) -> bool:
+    """Whether the SQL copes with the column's cells as the file spells them."""
+    return not column.spelling or _NUMERIC_DATE.fullmatch(column.spelling) is not None
+
+
 class SqlWriter:
     """For the table as the user's file has it."""
 
@@ -55,6 +61,9 @@ class SqlWriter:
 
     def within(self, column: Column, low: Value | None, high: Value | None, above: bool, below: bool) -> exp.Condition:
         if column.kind == "date":
+            if low == _LAST_DAY and above:
+                return exp.false()
+            high = None if high == _LAST_DAY and not below else high
             # From one midnight up to another is right whether or not the cells have times.
             low, above = _next_day(low) if low is not None and above else low, False
             high, below = _next_day(high) if high is not None and not below else high, True

@@ -212,9 +212,11 @@ class Phrases:
         numbers = {each.feature.term for each in self._vocabulary.numbers}
         among = [(), *((each.said,) for each in self.tests[kind][:_DESCRIBED] if isinstance(each.said, Has))]
         ways = (False, True) if self._has_any("not", "different", "more") else (False,)
+        # "More than 1" has been read as "at least 2".
+        stated = dict.fromkeys([*self._stated, *(each - 1 for each in self._stated if each > 1 and len(ways) > 1)])
         for declared in of_kind(kind, self._vocabulary.compared):
             feature = declared.feature
-            margins = [0, *self._stated] if feature.term in numbers else [0]
+            margins = [0, *stated] if feature.term in numbers else [0]
             for tests, margin, negated in (
                 product(among, margins, ways) if self._is_mentioned(feature.term, [feature.phrase]) else ()
             ):

@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -19,7 +19,6 @@ from sessions.language.sentences.tokens import stem
 from sessions.language.tables.mentions import Mention, by_name, is_negated
 from sessions.language.tables.words import Names, Word, pieces_of, side_of
 
-_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "": "!="}
 _NEAR = {">": ">=", ">=": ">", "<": "<=", "<=": "<"}
 _LOOSELY = 0.08  # how often people say "over" for "at least", and the like
 _BARE = {"=": 0.8, ">=": 0.12, "<=": 0.08}
@@ -37,6 +36,7 @@ class _Amount:
     year: int | None = None
     month: int | None = None
     day: int | None = None
+    either_way: bool = False  # whether its day and month may be the other way round
 
 
 def _number(word: Word) -> float | None:
@@ -55,6 +55,11 @@ def _month(word: Word) -> int | None:
 def _amount_at(words: Sequence[Word], at: int) -> _Amount | None:
     if found := re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", words[at].text):
         return _Amount(at, at + 1, None, "", int(found[1]), int(found[2]), int(found[3]))
+    if found := re.fullmatch(r"([0-9]{1,2})([/.-])([0-9]{1,2})\2([0-9]{4})", words[at].text):
+        lesser, greater = sorted((int(found[1]), int(found[3])))
+        if greater <= 12:
+            return _Amount(at, at + 1, None, "", int(found[4]), int(found[3]), int(found[1]), either_way=True)
+        return _Amount(at, at + 1, None, "", int(found[4]), lesser, greater)
     ahead = [re.sub("(?<=[0-9])(st|nd|rd|th)$", "", word.text) for word in words[at : at + 4]] + [""] * 3
     day_first = ahead[0].isdecimal() and len(ahead[0]) < 3 and at + 1 < len(words) and _month(words[at + 1])
     if month := day_first or _month(words[at]):
@@ -112,7 +117,7 @@ class Amounts:
             if not op and start and self._is_a_name(start - 1):  # as in "before hour 7"
                 op, start = bound_before(words, start - 1)
             late, at = _bound_after(words, (last or first).end + bool((last or first).unit))
-            op = "=" if last else late or op
+            op = "=" if last else late or op or self._turned_round(at)
             if words[first.start].text == "one" and not (op or first.unit):  # as in "a cheap one"
                 continue
             negated = is_negated(words, start)
@@ -121,13 +126,25 @@ class Amounts:
             ]
             yield Mention.of(start, at, weights, _NO_COLUMN)
 
+    def _turned_round(self, at: int) -> str:
+        """As in "500 < total"."""
+        sign = self._words[at].text if at + 1 < len(self._words) and self._is_a_name(at + 1) else ""
+        return sign.translate(str.maketrans("<>", "><")) if sign in _NEAR else ""
+
     def _is_a_name(self, at: int) -> bool:
         return any(at in self._names.places(column) for column in self._table.columns)
 
     def _other_end(self, first: _Amount) -> _Amount | None:
         words, at = self._words, first.end + bool(first.unit)
         opened = any(word.text == "between" for word in words[max(first.start - 2, 0) : first.start])
-        if at + 1 >= len(words) or words[at].text not in ("to", "through", "until", "and" if opened else "to"):
+        if at + 1 >= len(words) or words[at].text not in (
+            "to",
+            "-",
+            "–",
+            "through",
+            "until",
+            "and" if opened else "to",
+        ):
             return None
         at += 1 + (words[at + 1].text in ("$", "£", "€"))
         return _amount_at(words, at) if at < len(words) else None
@@ -144,6 +161,8 @@ class Amounts:
         elif column.kind == "number" and amount.month and "month" in pieces_of(column):
             yield amount.month, amount.month, by_name(1)
         elif column.kind == "date" and (amount.month or amount.year):
+            if amount.either_way and column.spelling.startswith("%m"):
+                amount = replace(amount, month=amount.day, day=amount.month)
             numbers = self._table.sample[column].numbers
             year = amount.year or year or date.fromordinal(int(np.nanmax(numbers, initial=1))).year
             first, last = amount.month or 1, amount.month or 12
@@ -168,7 +187,8 @@ class Amounts:
         self, column: Column, first: _Amount, last: _Amount | None, said: str, negated: bool
     ) -> Iterator[tuple[Rule, float]]:
         named = by_name(self._names.fit(column, first.start))
-        if column.kind == "date" and first.month and not (first.year or first.day or negated) and said in ("", "="):
+        dated = first.year or first.day or (last and (last.year or last.day))
+        if column.kind == "date" and first.month and not (dated or negated) and said in ("", "="):
             length = ((last.month or first.month) - first.month) % 12 + 1 if last else 1
             yield InMonths(column, tuple((first.month + at - 1) % 12 + 1 for at in range(length))), named * by_name(1)
         ends = list(self._spans(column, last, first.year)) if last else []
@@ -176,7 +196,7 @@ class Amounts:
             if last and at >= len(ends):
                 continue
             high = ends[at][1] if last else high
-            op = _OPPOSITES[said] if negated else said
+            op = language.OPPOSITES[said] if negated else said
             for each, share in (
                 {op: 1 - _LOOSELY, _NEAR[op]: _LOOSELY} if op in _NEAR else {op: 1} if op else _BARE
             ).items():

@@ -16,7 +16,7 @@ from kb.rules.filters import passing
 from kb.rules.forms import Rule, parts_of
 from kb.rules.menus import Menu
 from kb.rules.tables.forms import columns_in
-from kb.rules.tables.rows import row_of
+from kb.rules.tables.rows import row_of, untold
 
 Scope = frozenset[str]  # the keys of a part's columns
 
@@ -25,6 +25,10 @@ _LISTED = 200  # candidates, which stand for a menu's when a row is made up
 
 def scope_of(rule: Rule) -> Scope:
     return frozenset(column.key for column in columns_in(rule))
+
+
+def bears_on(subject: Subject, scope: Scope) -> bool:
+    return not isinstance(subject, Scene) or untold(subject).isdisjoint(scope)
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,8 @@ class Choices:
         self._menus = {scope: each.menu for scope, each in priors.items()}
         self._settings = settings.columns
         weights = {
-            scope: each.chances * np.exp(narrowness(answers, shares(each.menu), settings))
+            scope: each.chances
+            * np.exp(narrowness([one for one in answers if bears_on(one.subject, scope)], shares(each.menu), settings))
             for scope, each in priors.items()
         }
         # A filter has some part.
@@ -112,7 +117,7 @@ class Choices:
 
     def _agreements(self, subject: Subject) -> dict[Scope, Floats]:
         if isinstance(subject, Scene):
-            return {scope: agreement(menu, subject) for scope, menu in self._menus.items()}
+            return {scope: agreement(menu, subject) for scope, menu in self._menus.items() if bears_on(subject, scope)}
         parts = ((scope_of(part), part) for part in parts_of(subject, "and"))
         return {scope: agreement(self._menus[scope], part) for scope, part in parts if scope in self._menus}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from chatbot.learners.rules.belief.evidence import Answer
 from chatbot.learners.rules.bits import Floats
-from chatbot.learners.rules.parts.choices import Choice, Scope, scope_of
+from chatbot.learners.rules.parts.choices import Choice, Scope, bears_on, scope_of
 from chatbot.learners.rules.settings import ColumnSettings
 from kb.core.scenes import Scene
 from kb.rules.forms import Rule, parts_of
@@ -38,7 +38,9 @@ def priors(
         {*(frozenset({each.key}) for each in table.columns), *in_focus, *others} - {frozenset()}, key=sorted
     ):
         columns = tuple(column for column in table.columns if column.key in scope)
-        seen = (each.subject for each in accepted if each.chosen or scope in in_focus)
+        seen = (
+            each.subject for each in accepted if (each.chosen or scope in in_focus) and bears_on(each.subject, scope)
+        )
         values = (tuple(row_of(scene).get(each.key) for each in columns) for scene in seen if isinstance(scene, Scene))
         menu = table.menu(columns, Clues(tuple(dict.fromkeys(values)), tuple(rules[scope]), scope in in_focus))
         stated = {rule: wish.stated[rule] for rule in rules[scope] if rule in wish.stated}
