@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks import wards, worlds
 from benchmarks.bench import SURE_AT, Case, WorldBench
+from benchmarks.meanings.pairs import HELD_OUT, IN_VIEW
 from benchmarks.meanings.wards import WARDS
 from chatbot.learners.rules.agent import RuleAgent
 from kb.core.progress import quietly
@@ -27,31 +28,6 @@ from kb.store.database import Database
 from kb.store.store import Store
 from sessions.teachers.meanings import rule_meaning
 from tests.support import brute_relation, concept, every_scene, small_comparer
-
-# Model-written: what the first person means, and a second who differs in one bound or clause.
-PAIRS = [
-    ("some tower has at least 3 blocks", "some tower has at least 4 blocks"),
-    ("there are at most 3 towers", "there are at most 2 towers"),
-    ("exactly 2 blocks are blue", "exactly 3 blocks are blue"),
-    ("at least 2 towers have a red top", "exactly 2 towers have a red top"),
-    ("every tower has at most 3 blocks", "every tower has at most 2 blocks"),
-    ("some tower has a green base", "some tower has a green base; there are at least 3 towers"),
-    ("no tower has a blue top", "no tower has a blue top; some block is red"),
-    ("some tower has a red top; there are exactly 3 towers", "some tower has a red top; there are exactly 2 towers"),
-    (
-        "some tower has at least 3 blocks; no tower has a green top",
-        "some tower has at least 3 blocks; no tower has a blue top",
-    ),
-    ("at least 2 blocks are red; some tower has a blue base", "at least 2 blocks are red"),
-    (
-        "every tower has at least 2 blocks; some tower has a green top",
-        "every tower has at least 2 blocks; at least 3 blocks are blue",
-    ),
-    (
-        "at most 2 blocks are green; some tower has blue directly on red",
-        "at most 3 blocks are green; some tower has blue directly on red",
-    ),
-]
 
 
 def starting():
@@ -68,22 +44,23 @@ def starting():
             print(f"    {outcome.learned} {outcome.questions} {theirs} | {mine} -> {outcome.text}")
         return outcome
 
-    firsts, seconds = zip(*PAIRS, strict=True)
-    for name, theirs, how in (
-        ("from nothing", [None] * len(PAIRS), {}),
-        ("the same meaning", seconds, {}),
-        ("one bound or clause apart", firsts, {}),
-        ("an unrelated meaning", [firsts[(at + 5) % len(firsts)] for at in range(len(firsts))], {}),
-        ("one apart, with random scenes", firsts, {"strategy": "random"}),
-    ):
-        found = [lesson(*pair, seed, **how) for pair in zip(theirs, seconds, strict=True) for seed in range(2)]
-        questions = [each.questions for each in found]
-        print(
-            f"{name}: {sum(each.learned for each in found)} of {len(found)} learned, "
-            f"median {statistics.median(questions)} questions (mean {statistics.mean(questions):.1f}), "
-            f"{sum(each.confidence >= SURE_AT and not each.learned for each in found)} sure but wrong",
-            flush=True,
-        )
+    for title, pairs in (("held out", HELD_OUT), ("in view", IN_VIEW)):
+        firsts, seconds = zip(*pairs, strict=True)
+        for name, theirs, how in (
+            ("from nothing", [None] * len(pairs), {}),
+            ("the same meaning", seconds, {}),
+            ("one bound or clause apart", firsts, {}),
+            ("an unrelated meaning", firsts[5:] + firsts[:5], {}),
+            ("one apart, with random scenes", firsts, {"strategy": "random"}),
+        ):
+            found = [lesson(*pair, seed, **how) for pair in zip(theirs, seconds, strict=True) for seed in range(2)]
+            questions = [each.questions for each in found]
+            print(
+                f"{title}, {name}: {sum(each.learned for each in found)} of {len(found)} learned, "
+                f"median {statistics.median(questions)} questions (mean {statistics.mean(questions):.1f}), "
+                f"{sum(each.confidence >= SURE_AT and not each.learned for each in found)} sure but wrong",
+                flush=True,
+            )
 
 
 def drawn_words(domain, count):
