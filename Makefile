@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/app.installed
 	@$(BIN)/irrl-chat $(ARGS)
 
+# The tests start many processes, and each would compile the source again where Python may not keep bytecode.
 test: .venv/dev.installed
-	$(BIN)/pytest -q -n 2
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -23,5 +24,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/dev.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e '.[dev]'
+	$(BIN)/pip install -q --no-compile -e '.[dev]'
 	touch $@

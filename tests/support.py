@@ -1,6 +1,7 @@
 """An independent blocks world, and teachers made of it."""
 
 import random
+from functools import lru_cache
 from itertools import permutations, product
 
 import clingo
@@ -112,8 +113,13 @@ def answer_sets(text, limit=1):
     return found
 
 
+@lru_cache(maxsize=4)
+def _reader(domain):
+    return Reader(Vocabulary(domain))
+
+
 def rule(domain, text):
-    found = Reader(Vocabulary(domain)).rule(text)
+    found = _reader(domain).rule(text)
     assert found, text
     return found
 

@@ -244,10 +244,9 @@ class Settings:
 
     # What others mean by the same word.
 
-    borrowed_odds: float = 1.5  # that it is the same as one of theirs
-    borrowed_nearly: float = 1.0  # and that it is a relative of one
-    borrowed_as_part: float = 3.0  # their clauses together, against the grammar's
-    several_if_borrowed: float = 0.4  # the chance of an "and", as a clause may be added to theirs
+    borrowed_odds: float = 5.0  # that it is the same as one of theirs
+    borrowed_nearly: float = 5.0  # and that it is a step from one
+    borrowed_as_part: float = 6.0  # their clauses together, against the grammar's
 
     # Sentences.
 

@@ -26,7 +26,6 @@ def borrow(prior: Prior, meanings: Sequence[Rule], settings: Settings) -> None:
     clauses = Counter(part for rule in meanings for part in parts_of(rule, "and"))
     parts = {part: settings.borrowed_as_part * count / clauses.total() for part, count in clauses.items()}
     prior.suggest([(rule, wholes.get(rule, 0), parts.get(rule, 0)) for rule in dict.fromkeys([*wholes, *parts])])
-    prior.several = max(prior.several, settings.several_if_borrowed)
 
 
 def _renumbered(rule: Rule) -> Iterator[Rule]:
