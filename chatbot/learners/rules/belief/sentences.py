@@ -39,7 +39,7 @@ def heed(prior: Prior, reader: Reader, readings: Sequence[Reading], purpose: Pur
         for rule, chance in _likeliest(chances, settings.readings_as_parts).items():
             for part in parts_of(rule, "and"):
                 parts[part] = parts.get(part, 0) + chance
-    wholes = loosened(_together(each, settings), settings)
+    wholes = _loosened(_together(each, settings), settings)
     as_part = settings.reading_as_part * (1 if purpose == "meaning" else 1 / settings.remark_as_whole)
     whole_odds = odds * share / (1 + by_words)
     prior.suggest(
@@ -80,7 +80,7 @@ def _with_opposites(chances: Chances) -> Chances:
     return both
 
 
-def loosened(chances: Chances, settings: Settings) -> Chances:
+def _loosened(chances: Chances, settings: Settings) -> Chances:
     """People are loose, so each reading passes some of its chance to its relatives, and they to theirs."""
     total, step = dict(chances), chances
     for _ in range(settings.loose_steps):
