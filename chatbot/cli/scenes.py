@@ -88,7 +88,7 @@ def build(
     elif out or keep:
         raise click.UsageError("A sheet needs a word and --out, and no --to.")
     elif start is None:
-        raise click.UsageError("Give --from a scene to start from, or --out a sheet to make.")
+        raise click.UsageError("Give --from a scene to start from, or --out a sheet to make. For rows, use export.")
     else:
         _build_moves(common, word, start, goal)
 

@@ -99,6 +99,8 @@ class Setup:
 def sources_of(setup: Setup) -> Sources:
     files = sorted(setup.path.glob("*.lp")) if setup.path.is_dir() else [setup.path]
     if not setup.path.exists():
+        if setup.domain == TABLE:  # as for a word that was imported without its table
+            raise InputError("A word about rows needs its table. Give --table FILE.")
         raise InputError(
             f"There is no domain {setup.domain}. Give --domain a path, or {listed([*SHIPPED_NAMES], 'or')}."
         )

@@ -1,6 +1,7 @@
 """A stored word on one line, with whatever its reader should be wary of."""
 
 from kb.core.records import pieces
+from kb.domains.table.domain import NAME as TABLE
 from kb.domains.table.domain import Table
 from kb.rules.concepts import Concept
 from kb.rules.forms import Known
@@ -13,8 +14,10 @@ def listing(store: Store, concept: Concept, domain: Domain | None) -> str:
     remarks = [] if concept.domain == "blocks" else [concept.domain]
     if isinstance(domain, Table):  # too slow to read for a list
         remarks += [] if domain.path.exists() else ["its file is gone"]
-    elif domain is None or not concept.fits(domain):
-        remarks.append("no longer fits its domain" if domain else "its domain cannot be opened")
+    elif domain is None:
+        remarks.append("needs --table" if concept.domain == TABLE else "its domain cannot be opened")
+    elif not concept.fits(domain):
+        remarks.append("no longer fits its domain")
     if store.log.unfinished(concept.domain, concept.word):
         remarks.append("lesson unfinished")
     for part in (piece for piece in pieces(concept.rule) if isinstance(piece, Known)):

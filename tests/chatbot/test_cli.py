@@ -195,6 +195,8 @@ def test_list_marks_words_that_cannot_be_relied_on(cli, store, blocks):
     half, stale = cli("list").out.splitlines()
     assert half.startswith("half [lesson unfinished]:")
     assert stale.startswith("stale [no longer fits its domain]:")
+    cli("--word", "begun")
+    assert "its lesson is unfinished" in cli("export", "begun").err
 
 
 def test_an_import_remembers_the_things_that_it_is_given(cli, tmp_path):

@@ -177,3 +177,11 @@ def test_an_export_says_what_the_sql_needs_and_a_list_survives_a_moved_table(cli
     assert (checked.out, 'I left out the last row, "Total"' in checked.err) == ("yes\n", True)
     (tmp_path / "t.csv").unlink()
     assert cli("list").out.startswith("new [table] [its")
+
+
+def test_a_word_imported_without_its_table_asks_for_one(cli, store, tmp_path):
+    (tmp_path / "t.csv").write_text("n,other\n1,a\n5,b\n")
+    store.words.save(Concept("table", "big", rule=Within(Column("n", "number"), 3)))
+    assert cli("list").out.startswith("big [table] [needs --table]")
+    assert "Give --table FILE" in cli("export", "big").err
+    assert cli("export", "big", "--table", "t.csv").out == 'SELECT * FROM "t" WHERE "n" >= 3;\n'
