@@ -22,10 +22,6 @@ IN_VIEW = [
         "at most 2 blocks are green; some tower has blue directly on red",
         "at most 3 blocks are green; some tower has blue directly on red",
     ),
-]
-
-# These played no part in choosing the settings.
-HELD_OUT = [
     ("at least 3 blocks are green", "at least 2 blocks are green"),
     ("there are at least 3 towers", "there are at least 4 towers"),
     ("exactly 1 tower has a blue base", "at most 1 tower has a blue base"),
@@ -43,5 +39,24 @@ HELD_OUT = [
     (
         "there are at least 3 towers; at least 2 blocks are blue",
         "there are at least 3 towers; some tower has a red top",
+    ),
+]
+
+# These played no part in choosing the settings.
+HELD_OUT = [
+    ("at most 2 blocks are blue", "at most 1 block is blue"),
+    ("there are exactly 2 towers", "there are exactly 3 towers"),
+    ("at least 2 towers have a green base", "some tower has a green base"),
+    ("every tower has at most 4 blocks", "every tower has at most 3 blocks"),
+    ("at least 2 blocks are green; no tower has a red top", "at least 3 blocks are green; no tower has a red top"),
+    ("some tower has a red base; there are at most 4 towers", "some tower has a red base; there are at most 3 towers"),
+    ("some tower has a blue top", "some tower has a blue top; at least 2 blocks are red"),
+    ("there are at least 3 towers", "there are at least 3 towers; no tower has a green base"),
+    ("some tower has green directly on blue; at most 3 blocks are red", "some tower has green directly on blue"),
+    ("there are at most 3 towers; some tower has a green top", "some tower has a green top"),
+    ("some tower has a red top; at most 1 block is blue", "some tower has a red top; at most 1 block is green"),
+    (
+        "some tower has at least 3 blocks; some tower has a blue base",
+        "some tower has at least 3 blocks; no tower has a red top",
     ),
 ]

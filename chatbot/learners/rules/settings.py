@@ -246,7 +246,8 @@ class Settings:
 
     borrowed_odds: float = 5.0  # that it is the same as one of theirs
     borrowed_nearly: float = 5.0  # and that it is a step from one
-    borrowed_as_part: float = 6.0  # their clauses together, against the grammar's
+    borrowed_as_part: float = 2.0  # their clauses together, against the grammar's
+    borrowed_with_more: float = 4.0  # and their whole meanings, as what a clause is added to
 
     # Sentences.
 

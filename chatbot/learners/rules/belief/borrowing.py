@@ -25,7 +25,10 @@ def borrow(prior: Prior, meanings: Sequence[Rule], settings: Settings) -> None:
     wholes = dict(sorted(wholes.items(), key=lambda pair: -pair[1])[: settings.suggestions])
     clauses = Counter(part for rule in meanings for part in parts_of(rule, "and"))
     parts = {part: settings.borrowed_as_part * count / clauses.total() for part, count in clauses.items()}
-    prior.suggest([(rule, wholes.get(rule, 0), parts.get(rule, 0)) for rule in dict.fromkeys([*wholes, *parts])])
+    # Each may also have a clause added, or a long meaning would be believed without a look for one.
+    for rule, odds in wholes.items():
+        parts[rule] = parts.get(rule, 0) + settings.borrowed_with_more * odds / sum(wholes.values())
+    prior.suggest([(rule, wholes.get(rule, 0), as_part) for rule, as_part in parts.items()])
 
 
 def _renumbered(rule: Rule) -> Iterator[Rule]:
