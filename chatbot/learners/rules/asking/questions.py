@@ -1,7 +1,8 @@
 """Choosing the next question, or finding that there is none left to ask."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -49,11 +50,11 @@ class Questioner:
             return fresh[rng.integers(len(fresh))] if fresh else None
         if inquiry.rivals.support >= settings.recheck_from and (again := self._second_opinion()):
             return again
-        candidates = Candidates(inquiry, self.asked, rng)
-        word = candidates.word([word for word in self.known if self._sayable(word)])
+        candidates, sayable = Candidates(inquiry, self.asked, rng), self._sayable()
+        word = candidates.word([word for word in self.known if sayable(word)])
         if word and not self.asked and not must_check and len(self.known) <= settings.few_words:
             return word.subject
-        best = {"instance": candidates.scene(self._familiar), "applies": candidates.rule(self._sayable), "akinTo": word}
+        best = {"instance": candidates.scene(self._familiar), "applies": candidates.rule(sayable), "akinTo": word}
         useful = {kind: each for kind, each in best.items() if each and each.gain > settings.worthless}
         if not (gains := {kind: float(each.gain) for kind, each in useful.items()}):
             return self._spot_check(candidates)
@@ -117,10 +118,12 @@ class Questioner:
             self._optional[features] = bool(domain.optional_inputs & rules_behind(domain, rule).reads)
         return self._optional[features]
 
-    def _sayable(self, rule: Rule) -> bool:
+    def _sayable(self) -> Callable[[Rule], bool]:
         """A program that judges our rules may not give every fact, such as the order of towers, unless it matters."""
-        if not self._pool.domain.optional_inputs or not self._needs_optional_facts(rule):
-            return True
+        matter = cache(self._optional_facts_matter)
+        return lambda rule: not self._pool.domain.optional_inputs or not self._needs_optional_facts(rule) or matter()
+
+    def _optional_facts_matter(self) -> bool:
         rivals, needed, lacking = self._inquiry.rivals, 0.0, 0.0
         for at, weight in enumerate(rivals.weights):
             if any(map(self._needs_optional_facts, rivals.parts(at))):
