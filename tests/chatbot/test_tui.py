@@ -136,15 +136,18 @@ def test_watching_a_simulation(blocks):
     assert len(app.report.trials[0]) == 5
 
 
-def test_snapshot_of_a_lesson(snap_compare, chat, store, sample):
+def test_snapshot_of_a_lesson(snap_compare, chat, store, sample, rule_agent, monkeypatch):
+    # Random scenes, because the best question can turn on the last bit of a float, which differs between processors.
+    monkeypatch.setattr(rule_agent, "strategy", "random")
     store.words.save(concept(sample.domain, "tall", "some tower has at least 3 blocks"))
     user = teacher(sample, "every tower has a red top")
 
     async def script(pilot):
         pilot.app.composer.cursor_blink = False
         await settled(pilot)
-        for _ in range(11):
+        for _ in range(4):
             await send(pilot, user(pilot.app.session.active.lesson.question))
+        await send(pilot, "every stack is capped with red")
 
     assert snap_compare(ChatApp(chat(seed=1), "capped"), run_before=script, terminal_size=(80, 24))
 

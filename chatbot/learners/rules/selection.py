@@ -6,10 +6,12 @@ from chatbot.learners.rules.bits import Floats, Ints
 
 
 def largest(scores: Floats, count: int) -> Ints:
-    """The best first. A score of minus infinity is never chosen."""
-    top = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
-    top = top[np.lexsort((top, -scores[top]))]
-    return np.asarray(top[scores[top] > -np.inf])
+    """The best first, and of equals the earliest. A score of minus infinity is never chosen."""
+    # Not argpartition: which of equals it keeps depends on the processor's vector instructions.
+    least = -np.partition(-scores, count)[count] if len(scores) > count else -np.inf
+    above = np.flatnonzero(scores > least)
+    top = np.concatenate([above, np.flatnonzero(scores == least)[: count - len(above)]]) if least > -np.inf else above
+    return np.asarray(top[np.argsort(-scores[top], kind="stable")])
 
 
 def representatives(weights: Floats, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:

@@ -45,7 +45,7 @@ def most_doubtful(
             weights @ breaks[:, own] + pulls[person, days, rows[own]].sum(axis=1) + rng.random(len(own)) * _ANY_CHANGE
         )
         fitting = []
-        for at in np.argsort(-gains).tolist():
+        for at in np.argsort(-gains, kind="stable").tolist():
             roster.cells[person] = rows[own[at]]
             if all(rule.kept_by(roster) for rule in kept):
                 fitting.append(
