@@ -137,7 +137,7 @@ def test_watching_a_simulation(blocks):
 
 
 def test_snapshot_of_a_lesson(snap_compare, chat, store, sample, rule_agent, monkeypatch):
-    # Random scenes, because the best question can turn on the last bit of a float, which differs between processors.
+    # Processors round floats differently. That can change the best question and the percentage, so neither is pictured.
     monkeypatch.setattr(rule_agent, "strategy", "random")
     store.words.save(concept(sample.domain, "tall", "some tower has at least 3 blocks"))
     user = teacher(sample, "every tower has a red top")
@@ -148,6 +148,8 @@ def test_snapshot_of_a_lesson(snap_compare, chat, store, sample, rule_agent, mon
         for _ in range(4):
             await send(pilot, user(pilot.app.session.active.lesson.question))
         await send(pilot, "every stack is capped with red")
+        assert "every tower has a red top" in str(pilot.app.guess.content)
+        pilot.app.guess.visible = False
 
     assert snap_compare(ChatApp(chat(seed=1), "capped"), run_before=script, terminal_size=(80, 24))
 
