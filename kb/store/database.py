@@ -44,7 +44,7 @@ class Database:
             if path and on_disk:
                 path.parent.mkdir(parents=True, exist_ok=True)
             target = path.absolute() if path and on_disk else ":memory:"
-            self._connection = sqlite3.connect(target, _PATIENCE, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
         try:
             self._migrate()
         except BaseException:
@@ -120,7 +120,10 @@ class Database:
             raise StoreError(f"There is no knowledge base at {self.path}.")
         with self._explained(), tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder) / "draft"
-            with closing(sqlite3.connect(self.path, _PATIENCE)) as source, closing(sqlite3.connect(draft)) as copy:
+            with (
+                closing(sqlite3.connect(self.path, timeout=_PATIENCE)) as source,
+                closing(sqlite3.connect(draft)) as copy,
+            ):
                 source.backup(copy)
                 if copy.execute("PRAGMA quick_check").fetchone() != ("ok",):
                     raise StoreError(f"{self.path} is damaged, so no backup was made.")
