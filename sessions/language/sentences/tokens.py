@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-import Stemmer
+import snowballstemmer
 
 from kb.core.text import fold
 from sessions.language.sentences import english
@@ -39,7 +39,7 @@ ANY_THING = "*"  # a sense of "one", and of a word that is not known
 @lru_cache(maxsize=2**14)
 def stem(word: str) -> str:
     # A stemmer keeps state, so threads must not share one.
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def words_of(text: str) -> list[str]:
