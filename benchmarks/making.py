@@ -6,6 +6,7 @@ It needs `pip install '.[benchmarks]'`. Each solver has one thread, and the time
 import resource
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from ortools.sat.python import cp_model
 
 from benchmarks.meanings.wards import general
 from benchmarks.wards import lesson, opened
+from kb.core.errors import NoPlanError
 from kb.core.progress import quietly
 from kb.core.terms import as_facts
 from kb.domains.rota.making import SPACE
@@ -23,7 +25,7 @@ from kb.rules.rosters.loads import Load
 from kb.rules.rosters.roster import blank_roster, roster_of
 from kb.rules.rosters.sequences import Run, Succession
 
-SIZES = ((40, 28), (400, 28))
+SIZES = ((40, 28), (150, 28), (400, 28))
 SECONDS = 120
 
 
@@ -73,7 +75,8 @@ def by_cp_sat(blank, rules, leave, hint):
                     bound(sum(has(person, day, rule.duty) for day in range(days)), rule)
     solver = cp_model.CpSolver()
     solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, SECONDS
-    assert solver.solve(model) in (cp_model.OPTIMAL, cp_model.FEASIBLE), "CP-SAT found no rota"
+    if solver.solve(model) not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise NoPlanError("CP-SAT found no rota")
     return blank.with_cells(
         np.array([[[solver.value(x) for x in day].index(1) for day in row] for row in cell], np.int8)
     )
@@ -88,31 +91,46 @@ def by_clingo(domain, concept, blank, leave, hint):
 
 
 def timed(make, rules, leave):
+    """The rota and its seconds, or two Nones if none was found."""
     began = time.perf_counter()
-    roster = make()
+    try:
+        roster = make()
+    except NoPlanError:
+        return None, None
+    seconds = time.perf_counter() - began
     assert all(rule.kept_by(roster) for rule in rules)
     assert not roster.cells[leave].any()
-    return roster, time.perf_counter() - began
+    return roster, seconds
+
+
+def said(seconds):
+    return f"{seconds:.1f} s" if seconds else f"nothing in {SECONDS} s"
+
+
+def measure(people, days, folder):
+    setup, domain, concept = opened(general(people, days), folder)
+    blank, rules, last = blank_roster(domain.fixed), parts_of(concept.meaning, "and"), None
+    for seed, start in enumerate(("from nothing", "from the last rota")):
+        leave = np.zeros(blank.cells.shape, bool)
+        leave[np.arange(people)[:, None], np.random.default_rng(seed).integers(days, size=(people, 2))] = True
+        our_rota, ours = timed(partial(by_clingo, domain, concept, blank, leave, last), rules, leave)
+        their_rota, theirs = timed(partial(by_cp_sat, blank, rules, leave, last), rules, leave)
+        ratio = f", a ratio of {ours / theirs:.2f}" if ours and theirs else ""
+        print(f"{people} by {days}, {start}: {said(ours)}; CP-SAT {said(theirs)}{ratio}", flush=True)
+        last = our_rota or their_rota
+        if last is None:
+            return
+    *_, waits = lesson(setup, domain, rules, [last], [last], "", np.random.default_rng(0))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"  a lesson: p95 wait {1000 * np.percentile(waits, 95):.0f} ms; peak memory so far {peak:.0f} MB", flush=True
+    )
 
 
 def main():
     for people, days in SIZES:
         with tempfile.TemporaryDirectory() as folder:
-            setup, domain, concept = opened(general(people, days), Path(folder))
-            blank, rules, old = blank_roster(domain.fixed), parts_of(concept.meaning, "and"), None
-            for seed, start in enumerate(("from nothing", "from the last rota")):
-                leave = np.zeros(blank.cells.shape, bool)
-                leave[np.arange(people)[:, None], np.random.default_rng(seed).integers(days, size=(people, 2))] = True
-                given = blank, leave, old
-                old, ours = timed(lambda d=domain, c=concept, given=given: by_clingo(d, c, *given), rules, leave)
-                _, theirs = timed(lambda r=rules, given=given: by_cp_sat(given[0], r, *given[1:]), rules, leave)
-                print(f"{people} by {days}, {start}: {ours:.1f} s, {ours / theirs:.2f} times CP-SAT's", flush=True)
-            *_, waits = lesson(setup, domain, rules, [old], [old], "", np.random.default_rng(0))
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            print(
-                f"  a lesson: p95 wait {1000 * np.percentile(waits, 95):.0f} ms; peak memory so far {peak:.0f} MB",
-                flush=True,
-            )
+            measure(people, days, Path(folder))
 
 
 if __name__ == "__main__":

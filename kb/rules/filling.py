@@ -49,8 +49,14 @@ def fill(domain: Domain, concept: Concept, task: Task, seconds: float, progress:
     lines += [f"#heuristic {fluent}. [1,sign]" for fluent in task.hints]
     lines += [f"_same({at}) :- {', '.join(cell)}. :~ not _same({at}). [1,{at}]" for at, cell in enumerate(task.before)]
     whole, task_name = "\n".join(lines), "Mending" if task.before else "Making"
+    # With no plan to start from, setting a cell settles more than ruling out one of its values does.
+    first_guess = () if task.hints or task.before else ("--sign-def=pos",)
     found = search(
-        whole, seconds / 2 if task.before else seconds, *_OPTIONS, progress=lambda _, share: progress(task_name, share)
+        whole,
+        seconds / 2 if task.before else seconds,
+        *_OPTIONS,
+        *first_guess,
+        progress=lambda _, share: progress(task_name, share),
     )
     if task.before and not found.finished:
         # The first search has no plan until it has the best. This one improves a plan as it goes.
