@@ -29,6 +29,7 @@ def reader(name):
         ("blocks", "between two and four towers", "there are between 2 and 4 towers"),
         ("blocks", "each stack is topped with red or blue", "every tower has either a red top or a blue top"),
         ("rota", "Nobody does more than two nights", "nobody works more than 2 night shifts"),
+        ("seating", "keep couples together", "no guest is the only one of their couple at their table"),
         ("seating", "Kit sits next to Flo", "Flo is at a table with Kit"),
         (str(SHIPPED / "template"), "no heavy items on the top shelf", "no heavy item is on the top shelf"),
     ],

@@ -10,10 +10,12 @@ synonym("sits", ("seat"; "sat"; "placed")).
 synonym("beside", ("sits with"; "sits next to"; "seated with"; "next to"; "at a table with"; "at the same table as")).
 synonym("number of guests", "size").
 synonym("apart", ("split up"; "separated"; "alone")).
+% Read as a denial, which also holds of guests who are in no such group.
+synonym("not apart", ("together"; "sit together")).
 
 phrasing(named(G), G) :- guest(G), not listed(G).
 phrasing(mixed(A), ("has both ", A)) :- attribute(A).
-phrasing(withOwn(A), (("sits with their own ", A); ("is ", A, " sitting together"))) :- attribute(A).
+phrasing(withOwn(A), ("sits with their own ", A)) :- attribute(A).
 phrasing(parted(A), ("is ", A, " apart")) :- attribute(A).
 phrasing(together(G,H), ((G, " sits with ", H); (H, " sits with ", G); (G, " and ", H, " sit together"))) :-
     listed(G), listed(H), G < H.
