@@ -102,6 +102,7 @@ def learning(folder):
         ("a sentence", True, True, "learned"),
         ("one row, and no pointing", False, False, "learned"),
         ("one row, random rows", False, True, "random"),
+        ("one row, random rows and no pointing", False, False, "random"),
         ("a sentence, random rows", True, True, "random"),
     ):
         found = []
