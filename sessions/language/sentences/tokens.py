@@ -71,6 +71,7 @@ _NEAR = {stem(word): {stem(other): p for other, p in near.items()} for word, nea
 CONVERSES = {stem(word): stem(converse) for word, converse in english.CONVERSES.items()}
 _GRAMMAR = ("even", "odd", "multiple", "times", "within", "most", "least", "greatest", "few", "half", "exactly")
 _STARTS_AMOUNT = {phrase.split()[0] for phrase in (*english.BOUNDS_BEFORE, *english.NUMBERS, "between", "from")}
+_LATE_BOUNDS = {"more": ">=", "least": ">=", "fewer": "<=", "most": "<="}
 _NAME_FOLLOWS = ("", ",", "is", "and", "or", "on", "must", "should", "somewhere")
 
 
@@ -95,7 +96,9 @@ class Lexicon:
             if word in own or word in english.SAME_AS or word in english.SAME_AS.values()
         ]
         self._longest = {stems[0]: len(stems) for stems in sorted(filter(None, self._phrases), key=len)}
-        self.pattern = cache(self._pattern)
+        # The domain's wordings repeat a few words thousands of times.
+        self.pattern, self._respelt = cache(self._pattern), cache(self._spelt)
+        self._tokens_meant = cache(lambda *phrase: tuple(self._meant(*phrase)))
 
     def _pattern(self, text: str) -> tuple[Token, ...]:
         """A wording of the agent's own, without what a sentence need not repeat."""
@@ -116,7 +119,7 @@ class Lexicon:
         return [(right, self._scores.respelt) if right else (word, 1.0)]
 
     def tokens(self, text: str) -> list[Token]:
-        typed = [(word, *spelling) for word in words_of(text) for spelling in self._spelt(word)]
+        typed = [(word, *spelling) for word in words_of(text) for spelling in self._respelt(word)]
         words = [word for _, word, _ in typed]
         stems, at = tuple(map(stem, words)), 0
         tokens: list[Token] = []
@@ -134,7 +137,7 @@ class Lexicon:
                 tokens += [] if said == "i" else [Token(">=1", Role.LIGHT, "a ", senses)]
             else:
                 meant = self._phrases.get(stems[at : at + length], stems[at : at + 1])
-                tokens += self._meant(meant, said, stems[at] if length == 1 else "", sure)
+                tokens += self._tokens_meant(meant, said, stems[at] if length == 1 else "", sure)
                 if said == "all" and _number_at(words, at + 1):  # "all three colours"
                     tokens[-1] = replace(tokens[-1], role=Role.LIGHT)
             at += length
@@ -225,11 +228,13 @@ def _with_late_bounds(tokens: list[Token]) -> list[Token]:
     """In "3 blocks or more" and "3 blocks at most", the bound comes after what is counted."""
     kept: list[Token] = []
     for token in tokens:
+        if token.key not in _LATE_BOUNDS:
+            kept.append(token)
+            continue
         joined_by_or = bool(kept) and kept[-1].key == "or" and token.key in ("more", "fewer")
-        op = {"more": ">=", "least": ">=", "fewer": "<=", "most": "<="}.get(token.key)
         earlier = [at for at in range(max(len(kept) - 4, 0), len(kept)) if re.fullmatch("=[0-9]+", kept[at].key)]
-        if op and earlier and (joined_by_or or token.key in ("least", "most")):
-            bound = op + kept[earlier[-1]].key[1:]
+        if earlier and (joined_by_or or token.key in ("least", "most")):
+            bound = _LATE_BOUNDS[token.key] + kept[earlier[-1]].key[1:]
             kept[earlier[-1]] = replace(kept[earlier[-1]], key=bound, senses={bound: 1.0})
             kept = kept[:-1] if joined_by_or else kept
         else:
