@@ -1,7 +1,7 @@
 """From text to tokens: spelling, endings, other words for the same thing, and numbers with their bounds."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache, lru_cache
@@ -97,8 +97,7 @@ class Lexicon:
         ]
         self._longest = {stems[0]: len(stems) for stems in sorted(filter(None, self._phrases), key=len)}
         # The domain's wordings repeat a few words thousands of times.
-        self.pattern, self._respelt = cache(self._pattern), cache(self._spelt)
-        self._tokens_meant = cache(lambda *phrase: tuple(self._meant(*phrase)))
+        self.pattern, self._meant = cache(self._pattern), cache(self._tokens_for)
 
     def _pattern(self, text: str) -> tuple[Token, ...]:
         """A wording of the agent's own, without what a sentence need not repeat."""
@@ -119,7 +118,7 @@ class Lexicon:
         return [(right, self._scores.respelt) if right else (word, 1.0)]
 
     def tokens(self, text: str) -> list[Token]:
-        typed = [(word, *spelling) for word in words_of(text) for spelling in self._respelt(word)]
+        typed = [(word, *spelling) for word in words_of(text) for spelling in self._spelt(word)]
         words = [word for _, word, _ in typed]
         stems, at = tuple(map(stem, words)), 0
         tokens: list[Token] = []
@@ -137,22 +136,24 @@ class Lexicon:
                 tokens += [] if said == "i" else [Token(">=1", Role.LIGHT, "a ", senses)]
             else:
                 meant = self._phrases.get(stems[at : at + length], stems[at : at + 1])
-                tokens += self._tokens_meant(meant, said, stems[at] if length == 1 else "", sure)
+                tokens += self._meant(meant, said, stems[at] if length == 1 else "", sure)
                 if said == "all" and _number_at(words, at + 1):  # "all three colours"
                     tokens[-1] = replace(tokens[-1], role=Role.LIGHT)
             at += length
         return _with_late_bounds(tokens)
 
-    def _meant(self, keys: Stems, said: str, own: str, sure: float) -> Iterator[Token]:
+    def _tokens_for(self, keys: Stems, said: str, own: str, sure: float) -> tuple[Token, ...]:
+        tokens = []
         for key in (key for key in keys if key not in _SILENT):
             senses = {key: 1.0} | _NEAR.get(key, {}) | ({own: 1.0} if own and key == keys[-1] else {})
             role = self._role(key)
             if key == "one" or role == Role.UNKNOWN:
                 senses[ANY_THING] = 1.0
             if key.isdigit():
-                yield replace(self._number("=", int(key), said), word=said)
+                tokens.append(replace(self._number("=", int(key), said), word=said))
             else:
-                yield Token(key, role, said, {sense: share * sure for sense, share in senses.items()})
+                tokens.append(Token(key, role, said, {sense: share * sure for sense, share in senses.items()}))
+        return tuple(tokens)
 
     def _role(self, key: str) -> Role:
         if key in _BREAKS:
