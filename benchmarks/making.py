@@ -91,11 +91,13 @@ def by_clingo(domain, concept, blank, leave, hint):
 
 
 def timed(make, rules, leave):
-    """The rota and its seconds, or two Nones if none was found."""
+    """The rota and its seconds, or two Nones if time ran out."""
     began = time.perf_counter()
     try:
         roster = make()
     except NoPlanError:
+        if time.perf_counter() - began < SECONDS:
+            raise  # These rules can be kept, so "impossible" is a fault in the model.
         return None, None
     seconds = time.perf_counter() - began
     assert all(rule.kept_by(roster) for rule in rules)
@@ -115,7 +117,7 @@ def measure(people, days, folder):
         leave[np.arange(people)[:, None], np.random.default_rng(seed).integers(days, size=(people, 2))] = True
         our_rota, ours = timed(partial(by_clingo, domain, concept, blank, leave, last), rules, leave)
         their_rota, theirs = timed(partial(by_cp_sat, blank, rules, leave, last), rules, leave)
-        ratio = f", a ratio of {ours / theirs:.2f}" if ours and theirs else ""
+        ratio = f", a ratio of {ours / theirs:.2g}" if ours and theirs else ""
         print(f"{people} by {days}, {start}: {said(ours)}; CP-SAT {said(theirs)}{ratio}", flush=True)
         last = our_rota or their_rota
         if last is None:
