@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint reader
+.PHONY: run test lint reader sketches
 
 run: .venv/app.installed
 	@$(BIN)/irrl-chat $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/dev.installed
 reader: .venv/app.installed
 	$(BIN)/python -m kb.domains.training
 	$(BIN)/python -m sessions.language.line_kinds
+
+# Needed after a change to a shipped domain's features or sketches.
+sketches: .venv/app.installed
+	$(BIN)/python -m chatbot.learners.rules.shipping
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -64,7 +64,7 @@ def starting():
 
 def drawn_words(domain, count):
     """By the grammar's own prior. Every third is an "and" of two of the others."""
-    _, catalogue = RuleAgent(domain, 0).prepare(quietly)
+    catalogue = RuleAgent(domain, 0).prepare(quietly).catalogue
     listed, rng = catalogue.listed(), np.random.default_rng(0)
     chances = catalogue.priors(listed).alone
     rules = [

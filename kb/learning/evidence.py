@@ -1,7 +1,7 @@
 """What a teacher has said in one lesson, and what may be asked of them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -76,6 +76,7 @@ class Evidence:
     dropped: list[Rule] = field(default_factory=list)
     rejections: list[int] = field(default_factory=list)  # for each result turned down, the answers until then
     is_closed: bool = False  # the teacher has stated rules, and said that there are no more
+    own_slips: Callable[[Subject], float] = lambda subject: 0  # how often they have slipped on questions like it
 
     @property
     def has_answers(self) -> bool:

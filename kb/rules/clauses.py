@@ -262,7 +262,7 @@ class Alike(Rule, frozen=True):
         return np.asarray(counts & ((most - values > self.within) | (values - least > self.within)))
 
     def holds(self, judge: Judge) -> Bools:
-        return np.asarray(self._too_far_apart(judge).any(axis=0) == self.negated)
+        return np.asarray((judge.spread(self.kind, self.tests, self.feature) > self.within) == self.negated)
 
     def asp(self, writer: Writer) -> list[str]:
         pair = [f"{passing(writer, self.kind, self.tests, x)}, {value(x, self.feature, v)}" for x, v in ("XV", "YW")]

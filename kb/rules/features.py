@@ -86,6 +86,7 @@ class FeatureTable:
         self.present = cache(lambda kind: self._marked(kind, f"thing({kind})"))
         self.values, self.amounts = cache(self._find_values), cache(self._find_amounts)
         self.pairs = cache(self._find_pairs)
+        self.has = cache(lambda kind, feature: self._marked(kind, f"has({feature})"))
 
     def _where(self, item: Term) -> tuple[Numbers, Numbers]:
         """The scenes and names that have an item."""
@@ -110,9 +111,6 @@ class FeatureTable:
         """In the order of their slots."""
         return [self._names[at] for at in np.flatnonzero(self._slots(kind)[0][scene] >= 0)]
 
-    def has(self, kind: Term, feature: Term) -> Bools:
-        return self._marked(kind, f"has({feature})")
-
     def occurring(self, feature: Term) -> list[Term]:
         """The values that it has anywhere."""
         return self._occurring.get(("value", feature), [])
@@ -125,11 +123,13 @@ class FeatureTable:
 
     def _find_values(self, kind: Term, feature: Term) -> Numbers:
         """Numbers stand for themselves; other values get codes that can only be compared for equality."""
-        values = np.full(self.present(kind).shape, MISSING, np.int32)
+        slots, width = self._slots(kind)
+        values = np.full((width + 1, len(self.scenes)), MISSING, np.int32)
         for value in self.occurring(feature):
             code = int(value) if is_number(value) else 2**30 + self._codes.setdefault(value, len(self._codes))
-            values[self._marked(kind, f"value({feature},{value})")] = code
-        return values
+            scenes, names = self._where(f"value({feature},{value})")
+            values[slots[scenes, names], scenes] = code
+        return values[:-1]
 
     def _find_amounts(self, kind: Term, feature: Term) -> Numbers:
         values = self.values(kind, feature)

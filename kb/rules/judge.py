@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from kb.core.arrays import Bools
+from kb.core.arrays import Bools, Ints
 from kb.core.scenes import Scene
 from kb.core.terms import natural_order
-from kb.rules.features import FeatureTable, Numbers, compute_features
+from kb.rules.features import MISSING, FeatureTable, Numbers, compute_features
 from kb.rules.names import Feature, Kind, Pairing, Thing, features_of
 from kb.world.theory import Theory
 
@@ -43,6 +43,7 @@ class Judge:
     def __init__(self, table: FeatureTable) -> None:
         self.table = table
         self._passed: dict[tuple[Kind, Passable], Bools] = {}
+        self._spreads: dict[tuple[Kind, tuple[Passable, ...], Feature], Ints] = {}
 
     @staticmethod
     def of(domain: Theory, scenes: Sequence[Scene], *rules: Judgeable) -> "Judge":
@@ -78,6 +79,15 @@ class Judge:
 
     def count(self, kind: Kind, tests: Sequence[Passable]) -> Numbers:
         return np.asarray(self.passing(kind, tests).sum(axis=0, dtype=np.int32))
+
+    def spread(self, kind: Kind, tests: tuple[Passable, ...], feature: Feature) -> Ints:
+        """By scene: the greatest value less the least, among the things that pass. With none, it is below 0."""
+        if (spread := self._spreads.get((kind, tests, feature))) is None:
+            values = self.values(kind, feature).astype(np.int64)
+            counted = self.passing(kind, tests) & (values != MISSING)
+            spread = np.where(counted, values, MISSING).max(axis=0) - np.where(counted, values, 2**31).min(axis=0)
+            self._spreads[kind, tests, feature] = spread
+        return spread
 
     def names(self, kind: Kind, marked: Bools, scene: int) -> list[Thing]:
         """The things in the marked slots of one scene."""

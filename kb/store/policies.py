@@ -53,8 +53,9 @@ class Policies:
 
     def revert(self, saved: dict[str, Any]) -> None:
         for *key, old in reversed(saved["values"]):
-            self._db.run(f"DELETE FROM q_values WHERE {_PAIR}", self._user, *key)
-            if old is not None:
+            # A value that is gone was reset since, and stays so.
+            was_there = self._db.run(f"DELETE FROM q_values WHERE {_PAIR} RETURNING 1", self._user, *key)
+            if was_there and old is not None:
                 self._db.run("INSERT INTO q_values VALUES (?, ?, ?, ?, ?, ?, ?)", self._user, *key, old)
         for episode in saved["episodes"]:
             self._db.run("DELETE FROM episodes WHERE id = ?", episode)

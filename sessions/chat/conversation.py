@@ -60,6 +60,12 @@ class _Redefined:
     after: Rows
 
 
+@dataclass
+class _Refused:
+    choice: Alternatives
+    place: tuple[int, int]  # the dialogue, and the number of its entries
+
+
 class Conversation:
     def __init__(self, context: Context, table: Scene, seed: int) -> None:
         self.context = context
@@ -77,7 +83,7 @@ class Conversation:
         self._past: list[Dialogue | _Forgotten | _Redefined] = []  # for undoing
         self.offers_choices = False  # whether the face can put one
         self.choice: Alternatives | None = None  # while there is one, it stands in place of the question
-        self._refused_choices = 0
+        self._refused: list[_Refused] = []  # in this lesson; they teach nothing, so the log has none
         self.draft: Draft | None = None  # the plan that /build made last
         self.editing: str | None = None  # the word whose rules are open
 
@@ -111,7 +117,7 @@ class Conversation:
         """A clash must be settled in any face. Other choices only save questions."""
         is_wanted = self.active and (
             self.active.clash
-            or (self.offers_choices and (self._refused_choices < MOST_REFUSED or self.active.lesson.has_just_read))
+            or (self.offers_choices and (len(self._refused) < MOST_REFUSED or self.active.lesson.has_just_read))
         )
         self.choice = self.active.alternatives() if self.active and is_wanted else None
         return self._in_place_of_the_question(events)
@@ -124,8 +130,13 @@ class Conversation:
             raise InputError(f'Pick a number from 1 to {len(choice.picks)}, or "none".')
         if act := choice.refusal if number is None else choice.picks[number - 1]:
             return self.perform(Utterance([act]), said)
-        self.choice, self._refused_choices = None, self._refused_choices + 1
+        self.choice = None
+        self._refused.append(_Refused(choice, self._place_in_the_log()))
         return self.standing()
+
+    def _place_in_the_log(self) -> tuple[int, int]:
+        dialogue = self.active.log.dialogue.id if self.active else 0
+        return dialogue, len(self.store.log.entries(dialogue))
 
     def domain_for(self, concepts: Sequence[Concept]) -> Domain:
         """The chat's own, with any background rules that these words were taught with and it lacks."""
@@ -150,7 +161,7 @@ class Conversation:
             self.opening.append(described)
 
     def teach(self, text: str, sense: int | None = None) -> Iterator[Event]:
-        word, self.negotiation, self.choice, self._refused_choices = as_word(text), None, None, 0
+        word, self.negotiation, self.choice, self._refused = as_word(text), None, None, []
         self.draft = None
         self.opening[:0] = [Graded()] if self.is_graded else []
         if not self.table.state:  # a blank rota is nothing to look at
@@ -297,8 +308,12 @@ class Conversation:
                     self.store.words.revert(last.word, self.context.domain.name, last.before, last.after)
                 self._past.pop()
                 return f"/edit {last.word}"
+            if self._refused and self._refused[-1].place == self._place_in_the_log():
+                self.choice = self._refused.pop().choice
+                return "none of these"
             if (said := undo_last_line(self.store, last)) is not None:
                 self.active = ActiveLesson.resume(self.context, last)
+                self._offering([])
                 return said
             if len(self._past) == 1:
                 break

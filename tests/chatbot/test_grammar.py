@@ -9,7 +9,8 @@ from kb.domains.vetting import open_domain
 
 @pytest.mark.parametrize("name", ["blocks", "rota", "seating"])
 def test_bulk_evaluation_agrees_with_each_rule(name):
-    supply, catalogue = RuleAgent(open_domain(Setup(name)), 0).prepare(quietly)
+    supply = RuleAgent(open_domain(Setup(name)), 0).prepare(quietly)
+    catalogue = supply.catalogue
     judge, rng = supply.first.judge, np.random.default_rng(0)
     for source in (source for source in catalogue.sources if len(source.listed)):
         listed = rng.choice(source.listed, 150)

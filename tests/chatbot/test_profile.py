@@ -55,3 +55,14 @@ def test_a_wrong_answer_is_counted_once_the_meaning_is_known(chat, store, sample
         session, session.start("wug"), lambda q: {"yes": "no", "no": "yes"}[user(q)] if next(count) == 3 else user(q)
     )
     assert sum(Reliability(USER, store.policies.load("blocks", "asking")).slips.values()) == 1
+
+
+def test_undo_does_not_bring_back_a_profile_that_was_reset(chat, store):
+    session = chat()
+    list(session.start("wug"))
+    for _ in range(8):
+        session.tell("dontKnow")
+    assert store.policies.load("blocks", "asking")
+    session.say("/profile reset")
+    session.say("/undo 2")
+    assert not store.policies.load("blocks", "asking")

@@ -155,7 +155,7 @@ def test_a_word_is_used_on_another_file(cli, store, tmp_path):
 
 def test_columns_that_an_example_leaves_out_may_still_matter(table, tmp_path):
     (tmp_path / "rows.csv").write_text("city\nYork\nYork\nBath\n")
-    learner = FactoredBelief(table, table.factoring(0, True))
+    learner = FactoredBelief(table, table.factoring(0, True), {})
     for scene in table.read_sheet(tmp_path / "rows.csv"):
         learner.evidence.answers.append(Judgement(scene, True, chosen=True))
     learner.evidence.answers.append(
@@ -163,6 +163,14 @@ def test_columns_that_an_example_leaves_out_may_still_matter(table, tmp_path):
     )
     assert not learner.doubted(False)
     assert "total" in learner.favourite.english(), rule
+
+
+@pytest.mark.parametrize(("slips", "is_believed"), [({}, True), ({"applies": 0.3}, False)])
+def test_a_yes_counts_for_less_from_someone_who_errs_on_rules(table, slips, is_believed):
+    learner = FactoredBelief(table, table.factoring(0, True), slips)
+    rule = Within(next(each for each in table.columns if each.key == "total"), 500)
+    learner.evidence.answers.append(Judgement(rule, True, number=1))
+    assert (learner.favourite is not None) == is_believed
 
 
 def test_a_total_is_named_and_a_list_survives_a_moved_table(cli, store, tmp_path):

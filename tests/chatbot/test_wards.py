@@ -15,6 +15,7 @@ from kb.domains.vetting import open_domain
 from kb.files.scenes import read_scenes
 from kb.rules.concepts import Concept
 from kb.rules.forms import joined, parts_of
+from sessions.chat.active_lesson import ActiveLesson
 from sessions.chat.examples import read_examples
 from sessions.protocol.events import Asked, Failed, Heard, Shown
 from tests.support import answer_sets, only
@@ -276,3 +277,12 @@ def test_a_long_list_says_how_sure_each_rule_is_and_what_was_never_asked(cli):
     assert "rest after a shift" in notes.partition("I never asked about ")[2]
     assert "weekends" not in notes.partition("I never asked about ")[2].partition(".")[0]
     assert [line["confidence"] > 0.6 for line in lines if "learned" in line] == [True]
+
+
+def test_a_list_that_was_closed_is_as_sure_once_it_is_resumed(chat):
+    session = chat(setup=SETUP)
+    session.describe(TEXT)
+    list(session.start("fair"))
+    session.tell("happyC")
+    resumed = ActiveLesson.resume(session.context, session.active.log.dialogue)
+    assert resumed.lesson.leading() == session.active.lesson.leading()

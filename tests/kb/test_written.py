@@ -73,7 +73,8 @@ def test_what_the_learner_can_propose_parses_back(setup, tmp_path):
         )
         setup = Setup("seating", things=path)
     domain, rng = opened(setup), np.random.default_rng(0)
-    batches, catalogue = RuleAgent(domain, 0, settings=QUICK).prepare(quietly)
+    batches = RuleAgent(domain, 0, settings=QUICK).prepare(quietly)
+    catalogue = batches.catalogue
     listed, judge = catalogue.listed(), batches.first.judge
     sources = catalogue.source_numbers(listed)
     for source in np.unique(sources):

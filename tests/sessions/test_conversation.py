@@ -10,7 +10,7 @@ from kb.domains.setup import SHIPPED, Setup
 from sessions.language import line_kinds
 from sessions.language.picks import NONE, read_pick
 from sessions.protocol.events import Asked, Choice, Failed, Heard, Learned, Note, Prompt, Shown, Teaching
-from tests.support import concept, only
+from tests.support import concept, only, teacher
 
 CAPPED, FEW = "every tower has a red top", "there are at most 3 towers"
 VAGUE = "there are two red things up top"
@@ -145,6 +145,27 @@ def test_a_wards_stated_rules_are_kept_though_an_old_rota_breaks_one(cli):
     assert "A slip in old-1.csv?" in out
     assert "at least 2 shifts in a rota, and nobody works night shifts" in cli("show", "fair").out
     assert "towers" not in cli("--json", "--word", "fair").out
+
+
+def test_undo_takes_back_the_refusal_of_a_choice_and_no_more(session):
+    session.offers_choices = True
+    (choice,) = only(Choice, session.say(VAGUE))
+    assert only(Asked, session.choose(None))
+    session.tell("dontKnow")
+    assert only(Asked, session.say("/undo"))
+    assert only(Choice, session.say("/undo")) == [choice]
+    assert VAGUE in notes(session.say("/undo"))
+
+
+def test_undo_offers_again_a_choice_among_guesses_that_was_refused(session, sample):
+    session.offers_choices, user = True, teacher(sample, "some tower has a red top")
+    events = session.standing()
+    while not only(Choice, events):
+        events = session.tell(user(only(Asked, events)[-1].question))
+    answers = session.active.answers
+    session.choose(None)
+    assert only(Choice, session.say("/undo")) == only(Choice, events)
+    assert session.active.answers == answers
 
 
 def test_each_option_has_a_scene_that_fits_it(session, blocks):

@@ -15,7 +15,6 @@ from chatbot.learners.rules.profile import in_words, user_atoms
 from chatbot.learners.rules.weights.belief import WeightsBelief
 from chatbot.learners.rules.whole_words.batches import SceneBatches
 from chatbot.learners.rules.whole_words.belief import WholeWordBelief
-from chatbot.learners.rules.whole_words.grammar.catalogue import Catalogue, catalogue_for
 from chatbot.learners.rules.whole_words.pool import Pool
 from chatbot.learners.rules.whole_words.prior import Prior
 from chatbot.learners.rules.whole_words.search import Search
@@ -47,13 +46,12 @@ class RuleAgent:
         self._settings = settings or Settings()
         self.can_compare = True  # whether the face can show a pair of scenes
         self._grading: Grading | None = None
-        self._prepared: tuple[SceneBatches, Catalogue] | None = None
+        self._prepared: SceneBatches | None = None
 
-    def prepare(self, progress: Progress) -> tuple[SceneBatches, Catalogue]:
+    def prepare(self, progress: Progress) -> SceneBatches:
         """What all its lessons share."""
         if self._prepared is None:
-            batches = SceneBatches(self._domain.vocabulary, self._scenes, self._settings, progress)
-            self._prepared = batches, catalogue_for(batches.first, self._settings)
+            self._prepared = SceneBatches(self._domain.vocabulary, self._scenes, self._settings, progress)
         return self._prepared
 
     def _list_share(self, batches: SceneBatches, recent: list[Concept]) -> float:
@@ -71,13 +69,15 @@ class RuleAgent:
         belief: Belief
         usable: list[Known] = []
         if factoring := domain.factoring(self.seed, may_make_scenes=self._scenes is None):
-            belief, listener = FactoredBelief(domain, factoring), SentenceListener(domain, store)
+            belief = FactoredBelief(domain, factoring, asker.reliability.slip_rates)
+            listener = SentenceListener(domain, store)
         else:
-            batches, catalogue = self.prepare(progress)
+            batches = self.prepare(progress)
             settings = replace(self._settings, own_slips=asker.reliability.slip_rates)
             recent = [each for each in store.words.recent(domain.name, settings.known_words) if each.word != word]
             words = list(filter(self._can_build_on, recent))
-            prior = Prior(catalogue, domain.vocabulary.several_rules, self._list_share(batches, recent), settings)
+            lists = self._list_share(batches, recent)
+            prior = Prior(batches.catalogue, domain.vocabulary.several_rules, lists, settings)
             prior.build_on([concept.as_known() for concept in words if firm_parts(concept.meaning)])
             search = Search(prior, Pool(batches, settings), settings, self.seed, progress)
             listener = SentenceListener(domain, store, usable := [each.as_known() for each in words])

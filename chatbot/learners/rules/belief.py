@@ -83,6 +83,9 @@ class Belief(Inquirer[Subject]):
         gone = parts_of(statement.rule, "and")
         self.evidence.asserted = [rule for rule in self.evidence.asserted if rule not in gone]
 
+    def close(self) -> None:
+        """The teacher says that there is nothing more to the meaning."""
+
     def understand(self, text: str, conclusion: Rule | None) -> Act | None:
         """A whole rule, a correction or a hint, if the text is one."""
         return None

@@ -194,6 +194,8 @@ class RuleLesson:
                 self._beliefs.take(act, self.conclusion)
             case Revisited(numbers):
                 self._to_revisit = doubts.subjects_numbered(self._beliefs, numbers)
+        if act == Told("happyC") and self.question and self._beliefs.seeks_rules:
+            self._belief.close()
         self._last = act or self._last
         if isinstance(act, Described) and act.purpose == "reason":
             return

@@ -1,6 +1,6 @@
 """The belief over a long "and". The domain says what the factors are, and inference.py states the model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from chatbot.learners.rules import remarks
 from chatbot.learners.rules.belief import GUESSES, MOST_SURE, SURE, Belief, Statement
 from chatbot.learners.rules.factored.inference import marginals_of
-from chatbot.learners.rules.profile import RULE
+from chatbot.learners.rules.profile import RULE, kind_of_turn
 from kb.core.scenes import Scene
 from kb.core.text import counted
 from kb.domains.domain import Domain
@@ -30,8 +30,10 @@ _MISREAD = 0.2  # the chance that a stated rule which awaits its question is not
 
 
 class FactoredBelief(Belief):
-    def __init__(self, domain: Domain, factoring: Factoring) -> None:
-        self._domain, self._factoring, self.evidence = domain, factoring, Evidence()
+    def __init__(self, domain: Domain, factoring: Factoring, slip_rates: Mapping[str, float]) -> None:
+        """`slip_rates` are this person's, by kind of turn."""
+        self._domain, self._factoring = domain, factoring
+        self.evidence = Evidence(own_slips=lambda subject: slip_rates.get(kind_of_turn(subject, domain), 0))
         self._latest: Estimate | None = None
 
     @property
@@ -64,6 +66,13 @@ class FactoredBelief(Belief):
                 evidence.asserted = [
                     each for each in dict.fromkeys([*evidence.asserted, *new]) if each not in evidence.dropped
                 ]
+
+    def close(self) -> None:
+        standing_rules = self.unconfirmed()
+        self.evidence.is_closed = bool(self.evidence.sentences)
+        if standing_rules:
+            self.take(Proposed(joined(standing_rules, "and")))
+        self.update()
 
     def is_settled(self) -> bool:
         return (
@@ -194,12 +203,6 @@ class FactoredBelief(Belief):
 
     def verdict(self, word: str, stopped: bool) -> tuple[Taught, list[Event]]:
         standing_rules, refuted = self._stated_and_missing()
-        if stopped and self.evidence.sentences:
-            self.evidence.is_closed = True
-            self.update()
-        if stopped and standing_rules:
-            self.take(Proposed(joined(standing_rules, "and")))
-            self.update()
         missing = refuted if stopped else [*standing_rules, *refuted]
         taught, events = self._verdict(word)
         return taught, [remarks.left_out(missing), *events] if missing else events

@@ -1,23 +1,19 @@
 """The scenes that one lesson thinks with: plain ones, which come in batches, and those shown to it or made to order."""
 
 from collections.abc import Iterable, Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from chatbot.learners.rules.whole_words.batches import SceneBatches
+from chatbot.learners.rules.whole_words.batches import Batch, SceneBatches
 from chatbot.learners.rules.whole_words.bits import Bits, packed, sizes
 from chatbot.learners.rules.whole_words.grammar.source import ClauseSource
 from chatbot.learners.rules.whole_words.settings import Settings
-from kb.core.arrays import Bools, Floats
+from kb.core.arrays import Bools, Floats, Ints
 from kb.core.progress import Progress, quietly
 from kb.core.scenes import Scene
 from kb.rules.forms import Join
 from kb.rules.rule import Rule
 from kb.rules.sample import Sample
-
-# Plain batches serve every lesson, so what was measured of them is kept for as long as they are.
-_measures: WeakKeyDictionary[Sample, WeakKeyDictionary[ClauseSource, np.ndarray]] = WeakKeyDictionary()
 
 
 class Pool:
@@ -30,7 +26,8 @@ class Pool:
         self.columns: dict[Scene, list[int]] = {}  # sketches repeat themselves now and then
         self.plain: Bools = np.zeros(0, bool)
         self.sizes_shown = np.zeros(0, np.int64)
-        self._samples: list[Sample] = []
+        self._batches: list[Batch] = []
+        self.screenings: list[tuple[Ints, Bits]] = []  # columns, and there the bits of the grammar's listed clauses
         self._drawn = 0
         self._measured: dict[ClauseSource, np.ndarray] = {}
         self._truths: dict[Rule, list[Bools]] = {}
@@ -43,7 +40,7 @@ class Pool:
         """Takes plain scenes until it has this many batches."""
         while self._drawn < min(count, self.batches.count):
             progress("Looking at scenes", self._drawn / count)
-            self._append(self.batches.batch(self._drawn), plain=True)
+            self.append(self.batches.batch(self._drawn), plain=True)
             self._drawn += 1
 
     def look_ahead(self) -> None:
@@ -51,15 +48,18 @@ class Pool:
 
     def add(self, scenes: Iterable[Scene], progress: Progress = quietly) -> None:
         if new := [scene for scene in dict.fromkeys(scenes) if scene not in self.columns]:
-            self._append(Sample.of(self.vocabulary, new, progress), plain=False)
+            self.append(Batch(Sample.of(self.vocabulary, new, progress), self.batches.catalogue))
 
-    def _append(self, sample: Sample, plain: bool) -> None:
+    def append(self, batch: Batch, plain: bool = False) -> None:
+        sample = batch.sample
+        if batch.screening is not None:
+            self.screenings.append((len(self) + np.arange(batch.screened), batch.screening))
         for column, scene in enumerate(sample.scenes, len(self.scenes)):
             self.columns.setdefault(scene, []).append(column)
         self.scenes += sample.scenes
         self.plain = np.append(self.plain, np.full(len(sample.scenes), plain))
         self.sizes_shown = np.append(self.sizes_shown, [self.domain.size(scene) for scene in sample.scenes])
-        self._samples.append(sample)
+        self._batches.append(batch)
         self._measured.clear()
 
     @property
@@ -71,13 +71,7 @@ class Pool:
 
     def measured(self, source: ClauseSource) -> np.ndarray:
         if source not in self._measured:
-            pieces = []
-            for sample in self._samples:
-                known = _measures.setdefault(sample, WeakKeyDictionary())
-                pieces.append(
-                    known[source] if source in known else known.setdefault(source, source.measure(sample.judge))
-                )
-            self._measured[source] = _side_by_side(pieces)
+            self._measured[source] = _side_by_side([batch.measured(source) for batch in self._batches])
         return self._measured[source]
 
     def holds(self, rule: Rule) -> Bools:
@@ -85,7 +79,7 @@ class Pool:
             left, right = self.holds(rule.left), self.holds(rule.right)
             return left & right if rule.op == "and" else left | right
         truths = self._truths.setdefault(rule, [])
-        if missing := self._samples[len(truths) :]:
+        if missing := [batch.sample for batch in self._batches[len(truths) :]]:
             covered = self.vocabulary.covers(rule)
             truths += [rule.holds(sample.judge) if covered else sample.holds(rule) for sample in missing]
         return np.concatenate(truths)

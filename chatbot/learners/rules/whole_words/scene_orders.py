@@ -1,11 +1,14 @@
 """Which scenes to have made, so that a rare meaning does not depend on luck."""
 
-import contextlib
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
+from chatbot.learners.rules.whole_words.batches import Batch
 from chatbot.learners.rules.whole_words.bits import sizes
 from chatbot.learners.rules.whole_words.pool import Pool
 from chatbot.learners.rules.whole_words.posterior import Hypothesis, Posterior
@@ -15,6 +18,7 @@ from kb.core.errors import RuleError
 from kb.core.scenes import Scene
 from kb.learning.evidence import Judgement
 from kb.rules.rule import Rule
+from kb.rules.sample import Sample
 from kb.rules.scene_maker import SceneMaker
 
 
@@ -32,11 +36,24 @@ class SceneOrder:
     word: Hypothesis | None = None  # which has no member if this order fails
 
 
+@dataclass
+class _Delivery:
+    batch: Batch | None = None
+    spent: set[Demand] = field(default_factory=set)
+    impossible: set[Hypothesis] = field(default_factory=set)
+
+
+_workshop = ThreadPoolExecutor(1)
+
+
 class SceneOrders:
+    """Orders are filled in another thread while the person reads, and always collected at the next search."""
+
     def __init__(self, pool: Pool, settings: Settings) -> None:
         self._pool, self._settings = pool, settings
         self._spent: set[Demand] = set()  # the solver found nothing, or nothing new
         self.impossible: set[Hypothesis] = set()
+        self._placed: Future[_Delivery] | None = None
 
     def _meeting(self, demand: Demand) -> Bools:
         pool = self._pool
@@ -105,36 +122,58 @@ class SceneOrders:
         if posterior.hypotheses[0].codes and posterior.support >= settings.focus_from:
             orders += self._around_favourite(posterior)
         orders += self._for_starved(posterior, rng)
-        return [order for order in orders if order.count > 0 and order.demand not in self._spent]
+        return list(filter(self._is_open, orders))
 
-    def make(self, orders: Sequence[SceneOrder], rng: np.random.Generator) -> list[Scene]:
-        """Takes the orders in turns, one scene each, until a turn's work is done."""
+    def due_to(self, answer: Judgement, posterior: Posterior) -> list[SceneOrder]:
+        """What cannot wait for the next search, as the leader that it is about might then be gone."""
+        if self._pool.batches.given is not None:
+            return []
+        return [each for each in self._exceptions(posterior, [answer]) if self._is_open(each)]
+
+    def _is_open(self, order: SceneOrder) -> bool:
+        return order.count > 0 and order.demand not in self._spent
+
+    def place(self, orders: Sequence[SceneOrder], rng: np.random.Generator) -> None:
+        """Those placed before must have been collected."""
         pool, settings = self._pool, self._settings
         # The solver's work grows faster than the scenes do.
         budget = (
             settings.made_a_turn * pool.batches.batch_size / max(1, pool.sizes_shown.min() / settings.most_things) ** 2
         )
-        orders = orders[: max(1, int(budget // 2))]
+        if orders := orders[: max(1, int(budget // 2))]:
+            self._placed = _workshop.submit(self._fill, orders, budget, list(pool.scenes), rng)
+
+    def collect(self) -> None:
+        if placed := self._placed:
+            self._placed, delivery = None, placed.result()
+            self._spent |= delivery.spent
+            self.impossible |= delivery.impossible
+            if delivery.batch:
+                self._pool.append(delivery.batch)
+
+    def _fill(
+        self, orders: Sequence[SceneOrder], budget: float, scenes: list[Scene], rng: np.random.Generator
+    ) -> _Delivery:
+        """It reads nothing that the lesson may change meanwhile."""
+        pool, settings, delivery, known = self._pool, self._settings, _Delivery(), set(scenes)
         rules = [rule for order in orders for rule in (*order.demand.keep, *order.demand.breaking)]
-        limit = None if pool.domain.own_rules_only else settings.ground_rules
-        maker: SceneMaker | None = None
-        with contextlib.suppress(RuleError):
+        try:
+            limit = None if pool.domain.own_rules_only else settings.ground_rules
             maker = SceneMaker(pool.domain, rules, settings.conflicts, limit)
-        if maker is None:
-            self._spent.update(order.demand for order in orders)
-            return []
+        except RuleError:
+            return _Delivery(spent={order.demand for order in orders})
+        turns = ((turn, each) for turn in range(max(each.count for each in orders)) for each in orders)
+        wanted = ((turn, each) for turn, each in turns if turn < each.count and each.demand not in delivery.spent)
         made: dict[Scene, None] = {}
-        for turn in range(max(order.count for order in orders)):
-            for order in (each for each in orders if turn < each.count and each.demand not in self._spent):
-                if budget <= 0:
-                    return list(made)
-                like = None if order.like is None else pool.scenes[rng.choice(np.flatnonzero(order.like))]
-                scene = maker.make(order.demand.keep, order.demand.breaking, like)
-                budget -= 1
-                if scene is None and order.word and not turn:
-                    self.impossible.add(order.word)
-                if scene is None or order.like is None or (scene in pool.columns and turn >= settings.starved_below):
-                    self._spent.add(order.demand)
-                if scene:
-                    made[scene] = None
-        return list(made)
+        for turn, order in islice(wanted, math.ceil(budget)):
+            like = None if order.like is None else scenes[rng.choice(np.flatnonzero(order.like))]
+            scene = maker.make(order.demand.keep, order.demand.breaking, like)
+            if scene is None and order.word and not turn:
+                delivery.impossible.add(order.word)
+            if scene is None or order.like is None or (scene in known and turn >= settings.starved_below):
+                delivery.spent.add(order.demand)
+            if scene and scene not in known:
+                made[scene] = None
+        if made:
+            delivery.batch = Batch(Sample.of(pool.vocabulary, list(made)), pool.batches.catalogue)
+        return delivery

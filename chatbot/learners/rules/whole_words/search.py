@@ -26,6 +26,7 @@ class Search:
         self._seed, self._progress = seed, progress
         self._posterior: Posterior | None = None
         self._leaders: Sequence[Hypothesis] = ()  # around which the last search looked
+        self._lacks_scenes = False
         self._changes = self._considered = self._passes = 0
 
     def changed(self) -> None:
@@ -42,29 +43,32 @@ class Search:
             asked = sum(answer.number > 0 for answer in self.answers)
             passes = min(1 + asked, self.settings.settling_passes) if self._posterior is None else 1
             self.pool.draw(1 + asked, self._progress)
+            self.pool.look_ahead()
             for _ in range(passes):
                 self._posterior = self._think()
             self._considered = self._changes
-            self.pool.look_ahead()
         assert self._posterior is not None
         return self._posterior
 
     def _think(self) -> Posterior:
-        rng, last = self._rng(), self._posterior
-        scenes = [answer.subject for answer in self.answers if isinstance(answer.subject, Scene)]
-        if last and (orders := self._orders.due(last, self.answers, rng)):
-            scenes += self._orders.make(orders, rng)
-        self.pool.add(scenes, self._progress)
+        last, orders = self._posterior, self._orders
+        orders.collect()
+        if last and self.answers:
+            orders.place(orders.due_to(self.answers[-1], last), self._rng())
+            orders.collect()
+        self.pool.add((each.subject for each in self.answers if isinstance(each.subject, Scene)), self._progress)
         self._leaders = last.hypotheses[: self.settings.leaders] if last else ()
-        return self.weigher.posterior(self.answers, self._leaders, rng)
+        posterior = self.weigher.posterior(self.answers, self._leaders, self._rng())
+        due = orders.due(posterior, self.answers, rng := self._rng())
+        orders.place(due, rng)
+        self._lacks_scenes = bool(due)
+        return posterior
 
     def settle(self) -> Posterior:
         """Before a favourite is trusted, the search must have looked around it, and its scenes must have been made."""
         for _ in range(self.settings.settling_passes):
             posterior = self.posterior
-            if not posterior or (
-                posterior.hypotheses[0] in self._leaders and not self._orders.due(posterior, self.answers, self._rng())
-            ):
+            if not posterior or (posterior.hypotheses[0] in self._leaders and not self._lacks_scenes):
                 break
             self._posterior = self._think()
             if self._posterior.confidence < self.settings.sure:

@@ -46,7 +46,7 @@ class Shortlister:
 
     def __init__(self, prior: Prior, pool: Pool, settings: Settings) -> None:
         self._prior, self._pool, self._settings = prior, pool, settings
-        self._listed = Screen(prior.shared_codes, settings)
+        self._listed = Screen(prior.shared_codes, settings, is_shared=True)
         self._priors = Priors(np.zeros(0), np.zeros(0))
         self._logs: tuple[Floats, Floats] = (np.zeros(0), np.zeros(0))
         self._made_for: tuple[int, int, int] | None = None

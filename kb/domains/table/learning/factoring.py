@@ -76,8 +76,7 @@ class _TableGraph(FactorGraph):
         for scope, each in factors.items():
             examples = [answer for answer in answers if answer.chosen and bears_on(answer.subject, scope)]
             self.priors[scope] = (each.chances * np.exp(narrowness(examples, shares(each.menu))))[None]
-        slip = SETTINGS.slip_once_rejected if evidence.rejections else SETTINGS.slip
-        self.observations = list(observations(self._menus, answers, slip))
+        self.observations = list(observations(self._menus, evidence))
 
     def _factors(self, marginals: Marginals) -> dict[Scope, Factor]:
         return {scope: Factor(menu, marginals.chances[scope][0]) for scope, menu in self._menus.items()}

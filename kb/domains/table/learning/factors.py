@@ -3,7 +3,7 @@
 A factor is a *scope*, which is a column or a few, and its candidates are those of that scope's menu.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -17,7 +17,7 @@ from kb.domains.table.learning.menus import Menu
 from kb.domains.table.learning.settings import SETTINGS
 from kb.domains.table.rows import row_of, untold
 from kb.files.tables.columns import Column
-from kb.learning.evidence import Judgement, Subject, standing
+from kb.learning.evidence import Evidence, Judgement, Subject, standing
 from kb.learning.factors import Likelihood, Observation
 from kb.rules.forms import parts_of
 from kb.rules.rule import Rule
@@ -83,14 +83,16 @@ def shares(menu: Menu) -> Floats:
     return np.append(np.where(menu.either, np.minimum(either, 1), both[first, second]), 1)
 
 
-def observations(menus: Mapping[Scope, Menu], answers: Sequence[Judgement], slip: float) -> Iterator[Observation]:
+def observations(menus: Mapping[Scope, Menu], evidence: Evidence) -> Iterator[Observation]:
+    answers, slip = evidence.answers, SETTINGS.slip_once_rejected if evidence.rejections else SETTINGS.slip
     # A filter has some part, which is as if a no had been said to their all being absent.
     absent = [Likelihood(scope, np.append(np.zeros(len(menu.chances)), 1)[None]) for scope, menu in menus.items()]
     yield Observation(False, absent, slip)
     for answer in standing(answers):
         subject = answer.subject
         times = sum(1 if each.yes == answer.yes else -1 for each in answers if each.subject == subject)
-        own_slip = (SETTINGS.slip_of_a_mark if answer.is_a_mark else slip) ** max(times, 1)
+        usual = max(slip, evidence.own_slips(subject)) if answer.number else slip
+        own_slip = (SETTINGS.slip_of_a_mark if answer.is_a_mark else usual) ** max(times, 1)
         if isinstance(subject, Scene):
             allows = {scope: agreement(menu, subject) for scope, menu in menus.items() if bears_on(subject, scope)}
         else:
