@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import worlds
 from benchmarks.bench import WorldBench, summarize
-from benchmarks.meanings import blocks, held_out, long_rota, more_shapes, rota, seating, shape, windows
+from benchmarks.meanings import blocks, held_out, long_rota, more_long_rota, more_shapes, rota, seating, shape, windows
 from chatbot.simulation.lessons import RuleTrials
 from kb.domains.setup import Setup
 from kb.store.database import Database
@@ -32,6 +32,7 @@ SETS = {
     "shapes": (worlds.SHAPES, shape.MEANINGS, True, [{}, {"example": True}]),
     "rota": (worlds.ROTA, rota.MEANINGS, False, [{}]),
     "five-rules": (worlds.ROTA, long_rota.MEANINGS, True, [{}, {"example": True}]),
+    "more-five-rules": (worlds.ROTA, more_long_rota.MEANINGS, True, [{}, {"example": True}]),
     "windows": (worlds.ROTA, windows.MEANINGS, True, [{}, {"say": "own"}]),
     "seating": (worlds.SEATING, seating.MEANINGS, False, [{}]),
 }

@@ -24,12 +24,18 @@ def representatives(weights: Floats, count: int, rng: np.random.Generator) -> tu
     heavy = largest(weights, count * 3 // 5)
     heavy, rest = heavy[weights[heavy] > 0], weights.astype(np.float64)
     rest[heavy] = 0
-    running, draws = np.cumsum(rest), count - len(heavy)
+    drawn, stands_for = drawn_evenly(rest, count - len(heavy), rng)
+    return np.concatenate([heavy, drawn]), np.concatenate([np.ones(len(heavy)), stands_for])
+
+
+def drawn_evenly(weights: Floats, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+    """A systematic sample by weight. With each comes how many like it it stands for."""
+    running = np.cumsum(weights)
     if not len(running) or running[-1] <= 0:
-        return heavy, np.ones(len(heavy))
-    step = running[-1] / draws
-    drawn = np.unique(np.searchsorted(running, (np.arange(draws) + rng.uniform(0.001, 0.999)) * step))
-    return np.concatenate([heavy, drawn]), np.concatenate([np.ones(len(heavy)), np.maximum(step / rest[drawn], 1)])
+        return np.zeros(0, np.int64), np.zeros(0)
+    step = running[-1] / count
+    drawn = np.unique(np.searchsorted(running, (np.arange(count) + rng.uniform(0.001, 0.999)) * step))
+    return drawn, np.maximum(step / weights[drawn], 1)
 
 
 def relative(logs: Floats) -> Floats:

@@ -22,6 +22,7 @@ DECLARATIONS = ("kind/4", "property/4", "number/4", "compared/4", "extremes/5", 
 ADVICE = (
     "quantifier/2",
     "qualifier/2",
+    "usage/3",
     "severalRules/1",
     "keyword/2",
     "synonym/2",
@@ -29,6 +30,7 @@ ADVICE = (
     "trend/2",
     "alsoWritten/2",
 )
+_STYLES = {"has": "has", "lacks": "lacks", "exactly": "=", "atLeast": ">=", "atMost": "<="}
 MAX_FEATURES = 3000
 _BEFORE_A_VOWEL = re.compile(r"\b(has|on) a (?=(?!one|eu)[aeio]\w+ \w)")  # as in "has a orange top"
 
@@ -76,6 +78,9 @@ class Vocabulary:
         self.least = self._declared(found, "extremes", phrase_at=4)
         self.quantifiers = {name: _weight(weight) for name, weight in arguments_of(found, "quantifier")}
         self.qualifiers = {name: _weight(weight) for name, weight in arguments_of(found, "qualifier")}
+        self.usage = {
+            (family, _style(name)): _weight(share) / 100 for family, name, share in arguments_of(found, "usage")
+        }
         self.keywords = [(family, domain.say(word)) for family, word in arguments_of(found, "keyword")]
         self.synonyms = [(domain.say(other), domain.say(meant)) for meant, other in arguments_of(found, "synonym")]
         self.also_written = self._wordings(found, "alsoWritten")
@@ -195,6 +200,12 @@ class Vocabulary:
 
 def of_kind(kind: Kind, declared: list[Declared]) -> list[Declared]:
     return [each for each in declared if each.kind == kind]
+
+
+def _style(name: Term) -> str:
+    if name not in _STYLES:
+        raise RuleError(f"The second argument of usage is one of {', '.join(_STYLES)}, not {name}.")
+    return _STYLES[name]
 
 
 def _weight(value: Term) -> float:

@@ -57,8 +57,7 @@ class RuleAgent:
     def _list_share(self, batches: SceneBatches, recent: list[Concept]) -> float:
         """A word is likelier to be a mere list in a small world, and from someone whose other words are."""
         settings, scenes = self._settings, batches.given or batches.first.scenes
-        exhausted = batches.given is not None or batches.repeats_itself
-        small = exhausted and len(scenes) == len({scene.state for scene in scenes}) <= settings.small_world
+        small = batches.are_all and len(scenes) == len({scene.state for scene in scenes}) <= settings.small_world
         usual = settings.lists_in_small_world if small else settings.lists_elsewhere
         lists = sum(concept.rule is None for concept in recent)
         return (usual * settings.list_habit + lists) / (settings.list_habit + len(recent))

@@ -1,14 +1,21 @@
 % How a rota's features are said, and how readily people use them.
 
 kind(person, 56, "person", "people").
-kind(day, 12, "day", "days").
+kind(day, 5, "day", "days").
 kind(shift, 8, "shift", "shifts").
-kind(scene, 24, "", "").
+kind(scene, 4, "", "").
 
 % A good rota is mostly about what must hold for everyone, or for no one.
-quantifier(some,6; none,40; every,40).
-severalRules(30).
-qualifier(is,4; kind,3; takenBy,3).
+quantifier(some,2; none,40; every,40; exactly,1; atLeast,1; atMost,1).
+severalRules(50).
+qualifier(is,30; kind,3; takenBy,3; weekend,3).
+
+% Its rules set limits and floors, and seldom exact amounts. Those about one person mostly ask for time off.
+amountOfWork(shifts; shiftsOf; weekendShifts; variety; longestRun; longestRunOf; longestRest; busiest; quietest; staff).
+usage(F,exactly,8; F,atLeast,62; F,atMost,26) :- amountOfWork(F).
+usage(shiftsFor,exactly,15; shiftsFor,atLeast,25; shiftsFor,atMost,60).
+usage((weekendFor; dayFor; together), has, 20).
+usage((weekendFor; dayFor; together), lacks, 80).
 
 property(person, is(A,V), 12, ("is ", L)) :- called(A,V,L).
 number(person, shifts, 40, "works # shift(s)").

@@ -23,7 +23,9 @@ class Arrangements:
         self._groups = np.array([self._numbers.setdefault(scene.state, len(self._numbers)) for scene in pool.scenes])
         accepted = (each.subject.state for each in answers if each.yes and isinstance(each.subject, Scene))
         self._accepted = list(dict.fromkeys(accepted))
-        self._sizes = range(0 if self._accepted else 1, settings.list_unseen + 1)  # beyond those accepted
+        # Of endless arrangements, those that somebody has in mind are hardly among our sketches.
+        unseen = settings.list_unseen if pool.batches.are_all or share > 2 * settings.lists_elsewhere else 0
+        self._sizes = range(0 if self._accepted else 1, unseen + 1)  # beyond those accepted
 
     def _log_prior(self, more: int, ways: int) -> float:
         """Of so many lists together, each of which has `more` arrangements than were accepted."""
@@ -36,7 +38,7 @@ class Arrangements:
         priors = [self._log_prior(more, max(math.comb(len(self._numbers), more), 1)) for more in self._sizes]
         asked = len({answer.subject for answer in self._answers if not answer.chosen})
         narrowest = float(narrowness(self._answers, np.zeros(1))[0])
-        return float(np.logaddexp.reduce(priors)) + asked * math.log(2) + narrowest
+        return float(np.logaddexp.reduce(priors, initial=-np.inf)) + asked * math.log(2) + narrowest
 
     def _still_possible(self) -> Ints:
         possible = np.ones(len(self._numbers), bool)

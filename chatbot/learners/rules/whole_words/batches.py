@@ -83,9 +83,9 @@ class SceneBatches:
         return batch
 
     @property
-    def repeats_itself(self) -> bool:
-        """Whether so many of the first sketches were the same that there can be few others."""
-        return len(self.first.scenes) < self._first_size * 3 // 4
+    def are_all(self) -> bool:
+        """Whether they were given, or so many of the first sketches were the same that there can be few others."""
+        return self.given is not None or len(self.first.scenes) < self._first_size * 3 // 4
 
     @property
     def count(self) -> int:

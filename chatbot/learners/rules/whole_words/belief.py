@@ -177,9 +177,9 @@ class WholeWordBelief(Belief):
 
     def out_of_patience(self, asked: int) -> bool:
         posterior, settings = self._search.posterior, self._settings
-        parts = len(posterior.hypotheses[0].codes) if posterior else 0
+        parts = np.dot([len(each.codes) for each in posterior.hypotheses], posterior.weights)
         patience = settings.patience + settings.patience_a_part * max(parts - settings.usual_parts, 0)
-        return asked >= patience or (asked >= settings.hopeless_after and posterior.no_rule > settings.hopeless)
+        return bool(asked >= patience or (asked >= settings.hopeless_after and posterior.no_rule > settings.hopeless))
 
     @property
     def favourite(self) -> Rule | None:

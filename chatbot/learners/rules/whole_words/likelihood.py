@@ -25,7 +25,8 @@ def chance_of_yes(exceptions: Ints, members: Ints, settings: Settings) -> Floats
         settings.exception_noticed, settings.exception_share_noticed / np.maximum(members, 1)
     )
     hidden = 0.5 / (1 + members / settings.members_to_trust) ** 2
-    return np.asarray(np.exp(-noticed) * (1 - hidden))
+    overlooked = settings.overlooked * np.exp(-exceptions / np.maximum(members, 1) / settings.usual_share)
+    return np.asarray(np.maximum(np.exp(-noticed), overlooked) * (1 - hidden))
 
 
 def chances(pool: Pool, subject: Subject, bits: Bits, settings: Settings) -> Floats:

@@ -112,6 +112,7 @@ class Settings:
     coincidence: float = 3  # two tests are taken to exclude or imply each other if this many exceptions are missing
     alike: float = 0.014  # the chance of "all the same", or within a margin
     alike_margins: tuple[float, ...] = (1, 0.5, 0.25, 0.1)  # by margin
+    far_apart: float = 0.05  # people ask for things to be within a margin, and seldom for the opposite
     alike_among: float = 0.2  # for only the things that pass a test
     alike_tests: int = 6  # the likeliest tests, which are those used there
     balanced: float = 0.03  # the chance of one quantity against another
@@ -200,6 +201,8 @@ class Settings:
     # "Must it always ...?" gets a yes despite exceptions if they are few, or a small share of the members.
     exception_noticed: float = 0.7
     exception_share_noticed: float = 60
+    overlooked: float = 0.03  # and now and then despite more, as people think of the usual cases
+    usual_share: float = 0.12  # of the members, as exceptions, by which that chance has fallen to a third
     members_to_trust: float = 4  # with about this few members in sight, a lack of exceptions proves little
     same_meaning: float = 0.985  # the balanced accuracy at which two rules are one meaning
     stray_members: float = 0.125  # accuracy alone would overlook a few stray members of a very small set
@@ -224,7 +227,11 @@ class Settings:
     beam: int = 70  # unfinished joins that are extended by one more part
     joins_a_length: int = 400  # that are weighed exactly
     negligible: float = 1e-3  # longer joins are not tried once they could have only this share of the weight
+    particles: int = 100  # unfinished "and"s, drawn by their promise, that are extended too
+    drawn: int = 250  # and those of each length that are weighed exactly
+    longest_drawn: int = 8  # parts
     most_parts: int = 60  # more than anyone can be asked about
+    truncated_from: float = 0.95  # the quantile of a sample's weights that none passes by standing for others
     sample_size: int = 700  # hypotheses, which stand for the posterior when a question is chosen
     favourites: int = 6  # the heaviest hypotheses, of which the one with the most near twins leads
 
@@ -263,7 +270,7 @@ class Settings:
     likely_reading: float = 0.04  # its share of the readings; a lesser one may have got ahead by a slip
     sure_of_a_list: float = 0.96  # a list has no near misses to reveal a fault
     patience: int = 58  # questions before giving up, counted afresh after a rejection
-    patience_a_part: int = 15  # more for each part of the favourite beyond
+    patience_a_part: int = 15  # more for each part that the word is expected to have beyond
     usual_parts: int = 3  # this many
     hopeless: float = 0.9  # the weight on "no rule fits" at which to give up sooner
     hopeless_after: int = 35

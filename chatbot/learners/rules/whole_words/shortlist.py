@@ -25,10 +25,12 @@ class Shortlist:
 
     codes: Ints
     bits: Bits
-    alone: Floats  # a sampled clause carries the prior of those that it stands for
+    alone: Floats
+    stands_for: Floats  # as a whole meaning, a sampled clause stands for so many like it
     as_part: Floats
     expected: Bools
     places: dict[int, int]  # the entry of each leader's parts
+    coverage: float  # its share of the weight of all parts of an "and" that the answers allow
 
 
 @dataclass(frozen=True)
@@ -129,9 +131,11 @@ class Shortlister:
         times = np.ones(len(codes))
         times[np.searchsorted(codes, scored.codes[sampled])] = stands_for
         times[np.searchsorted(codes, certain)] = 1
-        return self._exactly(codes, times, leading)
+        as_part = relative(scored.as_part + whole.faults(scored.strict) * np.float32(np.log(settings.rough_slip)))
+        coverage = as_part[np.unique(parts[0])].sum() / as_part.sum() if as_part.any() else 1
+        return self._exactly(codes, times, leading, float(coverage))
 
-    def _exactly(self, codes: Ints, times: Floats, leading: Ints) -> Shortlist:
+    def _exactly(self, codes: Ints, times: Floats, leading: Ints, coverage: float) -> Shortlist:
         prior, own = self._prior, self._prior.is_own(codes)
         alone, as_part = (
             np.where(own, each, each / scale) for each, scale in zip(prior.of(codes), self._scale, strict=True)
@@ -141,5 +145,7 @@ class Shortlister:
         )
         kept, groups = merged(bits, np.where(own, alone + as_part, alone + as_part / 10))
         places = dict(zip(leading.tolist(), groups[np.searchsorted(codes, leading)].tolist(), strict=True))
-        alone, as_part = (totals(groups, each, len(kept)) for each in (alone * times, as_part))
-        return Shortlist(codes[kept], bits[kept], alone, as_part, prior.catalogue.expected(codes[kept]), places)
+        alone, with_others, as_part = (totals(groups, each, len(kept)) for each in (alone, alone * times, as_part))
+        stands_for = np.divide(with_others, alone, out=np.ones(len(kept)), where=alone > 0)
+        expected = prior.catalogue.expected(codes[kept])
+        return Shortlist(codes[kept], bits[kept], alone, stands_for, as_part, expected, places, coverage)

@@ -27,6 +27,8 @@ class _Candidates:
     bits: Bits
     log_priors: Floats
     word: Callable[[int], Hypothesis]
+    stands_for: Floats | None = None
+    are_drawn: bool = False
 
 
 class Weigher:
@@ -48,6 +50,7 @@ class Weigher:
         search = JoinSearch(shortlist, prior, pool, answers, settings)
         found = [self._singles(shortlist)]
         found += [self._joined(shortlist, joins) for op in _CONNECTIVES for joins in search.joins(op, leaders, rng)]
+        found += [self._joined(shortlist, joins) for joins in search.drawn(rng)]
         logs = self._weighed(found, answers)
         arrangements = Arrangements(pool, answers, prior.list_share, settings)
         if arrangements.most_weight() > np.logaddexp.reduce(logs.ravel()) + np.log(settings.list_threshold):
@@ -60,7 +63,9 @@ class Weigher:
         plausible = np.where(shortlist.expected, 1, plausibility(rates, settings) * minority(rates, settings))
         share = self.prior.of_length("and", 1) * (1 - self.prior.list_share)
         priors = logarithm(shortlist.alone * plausible * share)
-        return _Candidates(shortlist.bits, priors, lambda at: Hypothesis((int(shortlist.codes[at]),)))
+        return _Candidates(
+            shortlist.bits, priors, lambda at: Hypothesis((int(shortlist.codes[at]),)), shortlist.stands_for
+        )
 
     def _joined(self, shortlist: Shortlist, joins: Joins) -> _Candidates:
         combine = np.bitwise_and if joins.connective == "and" else np.bitwise_or
@@ -77,7 +82,7 @@ class Weigher:
         def word(at: int) -> Hypothesis:
             return Hypothesis(tuple(shortlist.codes[np.sort(joins.parts[at])].tolist()), joins.connective)
 
-        return _Candidates(bits, priors, word)
+        return _Candidates(bits, priors, word, joins.stands_for, joins.are_drawn)
 
     def _weighed(self, found: list[_Candidates], answers: Sequence[Judgement]) -> Floats:
         """By kind of teacher and candidate, the logarithm of the weight."""
@@ -87,7 +92,21 @@ class Weigher:
         )
         for rule in self.prior.rejected:
             priors += np.log(self._settings.rejected) * self._pool.alike(bits, self._pool.bits(rule))
-        return np.asarray(priors + log_likelihoods(self._pool, answers, bits, self._settings))
+        logs = priors + log_likelihoods(self._pool, answers, bits, self._settings)
+        own = np.split(np.logaddexp.reduce(logs, axis=0), np.cumsum([len(each.bits) for each in found])[:-1])
+        return np.asarray(logs + np.concatenate(list(map(self._log_times, found, own))))
+
+    def _log_times(self, found: _Candidates, own: Floats) -> Floats:
+        """Sampled candidates should each weigh about the same, with all those that they stand for.
+
+        One that weighs far more was misjudged by its rough score, and is no sign that there are others as good. So
+        the weights are truncated, as in Ionides (2008).
+        """
+        if found.stands_for is None or not (is_sampled := (found.stands_for > 1) & np.isfinite(own)).any():
+            return np.zeros(len(own))
+        times = np.log(np.maximum(found.stands_for, 1))
+        most = np.quantile((own + times)[is_sampled], self._settings.truncated_from, method="higher")
+        return np.where(is_sampled, np.clip(most - own, 0, times), 0)
 
     def _summed_up(self, found: list[_Candidates], logs: Floats, rng: np.random.Generator) -> Posterior:
         settings, catalogue = self._settings, self.prior.catalogue
@@ -95,7 +114,8 @@ class Weigher:
         top = max(logs.max(initial=-np.inf), np.log(settings.none_of_these))
         by_teacher, none_of_these = np.exp(logs - top), float(np.exp(np.log(settings.none_of_these) - top))
         bits = np.concatenate([each.bits for each in found])
-        kept, groups = merged(bits, by_teacher.sum(axis=0))
+        is_drawn = np.repeat([each.are_drawn for each in found], np.diff(starts))
+        kept, groups = merged(bits, by_teacher.sum(axis=0) - is_drawn)  # a drawn one names no group that it shares
         by_teacher = np.array([np.bincount(groups, weights, len(kept)) for weights in by_teacher])
         chosen, stands_for = representatives(by_teacher.sum(axis=0), settings.sample_size, rng)
         batches = np.searchsorted(starts, kept[chosen], side="right") - 1
@@ -115,6 +135,7 @@ class Weigher:
         eligible = [
             at
             for at, word in enumerate(words)
+            if not found[batches[at]].are_drawn
             if seen[at] or catalogue.expected(np.array(word.codes[:1], np.int64)).any()
         ]
         if not eligible:

@@ -116,14 +116,15 @@ class Counts(ClauseSource):
     def _body_chances(self, body: Body, a: Ints, b: Ints, c: Ints) -> tuple[Floats, Ints]:
         """The chance of just these tests, given how many there are; and how many that is."""
         settings, alone, together, joinable = self._settings, self._alone, self._together, self._can_join
+        can_vary = ~(self._menu.is_fixed[a] & self._menu.is_fixed[b] & self._menu.is_fixed[c])
         if body == Body.EITHER:
             related = (self._groups[a] == self._groups[b]) * settings.either_of_a_family / self._group_chances[a]
             pair = 2 * alone[a] * alone[b] * (related + 1 - settings.either_of_a_family) * self._can_offer[a, b]
-            return pair * together[c] * joinable[a, c] * joinable[b, c], 1 + (c > 0)
+            return pair * together[c] * joinable[a, c] * joinable[b, c] * can_vary, 1 + (c > 0)
         length = (a > 0).astype(np.int64) + (b > 0) + (c > 0)
         orders = np.array([1, 1, 2, 6] if body == Body.ALL else [0, 0, 2, 2])[length]
         chances = np.where(length == 1, alone[a], together[a] * together[b] * together[c])
-        return chances * orders * (joinable[a, b] & joinable[a, c] & joinable[b, c]), length
+        return chances * orders * (joinable[a, b] & joinable[a, c] & joinable[b, c] & can_vary), length
 
     def priors(self, clauses: Ints) -> Priors:
         shape, a, b, c = _unpacked(clauses)

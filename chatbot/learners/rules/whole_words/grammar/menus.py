@@ -34,6 +34,7 @@ class KindMenu:
     together: Floats  # and as one of several
     groups: Ints  # tests of one group differ only in a value, as two colours do
     vacuous: Bools  # whether it is passed merely for lack of a partner, which "every" allows for and a count does not
+    is_fixed: Bools  # whether the same things pass it in every scene, as with a role. First comes no test at all
     passed: Bools  # by test, for every thing in the first scenes
 
     def likeliest(self, count: int) -> list[tuple[SingleTest, float]]:
@@ -73,9 +74,18 @@ def _menu(sample: Sample, kind: Kind, weight: float, part_weight: float, setting
     _, groups = np.unique([entries[at].group for at in kept], return_inverse=True)
     alone, together = (chances[kept] / (chances[kept].sum() or 1) for chances in (alone, together))
     vacuous = np.array([_is_vacuous(judge, kind, entries[at].test, settings) for at in kept], bool)
-    return KindMenu(
-        kind, weight, part_weight, [entries[at].test for at in kept], alone, together, groups, vacuous, passed[kept]
-    )
+    tests = [entries[at].test for at in kept]
+    is_fixed = _are_fixed(judge, kind, tests)
+    return KindMenu(kind, weight, part_weight, tests, alone, together, groups, vacuous, is_fixed, passed[kept])
+
+
+def _are_fixed(judge: Judge, kind: Kind, tests: list[SingleTest]) -> Bools:
+    """A test that all pass, or none, may only be waiting for a rarer scene."""
+    present = judge.present(kind)
+    if not present.all():
+        return np.zeros(1 + len(tests), bool)
+    marks = (judge.passes(kind, test) for test in tests)
+    return np.array([True, *((each == each[:, :1]).all() and 0 < each.mean() < 1 for each in marks)])
 
 
 def _is_vacuous(judge: Judge, kind: Kind, test: SingleTest, settings: Settings) -> bool:
@@ -116,7 +126,7 @@ def _thing_tests(vocabulary: Vocabulary, judge: Judge, kind: Kind, settings: Set
             if test.op == ">=" and np.array_equal(judge.passes(kind, test), judge.present(kind)):
                 continue
             appeal = 1 / (1 + (test.number / settings.round_number) ** settings.large_number_decay)
-        weight = offer.declared.weight * settings.styles[offer.style]
+        weight = offer.declared.weight * vocabulary.usage.get((family, offer.style), settings.styles[offer.style])
         yield _WeighedTest(test, family, f"{family} {offer.style}", weight, appeal)
 
 

@@ -65,5 +65,5 @@ def likenesses(menu: KindMenu, vocabulary: Vocabulary, settings: Settings) -> It
         for margin, nearness in enumerate(margins):
             for tests, part in among:
                 for negated in (False, True):
-                    prior = share * nearness * part
+                    prior = share * nearness * part * (settings.far_apart if negated and margin else 1)
                     yield Alike(menu.kind, tests, declared.feature, margin, negated), prior, prior
