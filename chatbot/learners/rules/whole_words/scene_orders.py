@@ -33,14 +33,14 @@ class SceneOrder:
     demand: Demand
     count: int
     like: Bools | None = None  # the scenes to start from; without them, one that is small
-    word: Hypothesis | None = None  # which has no member if this order fails
+    word: Hypothesis | None = None  # which has no member so far, and can have none if this order fails
 
 
 @dataclass
 class _Delivery:
     batch: Batch | None = None
     spent: set[Demand] = field(default_factory=set)
-    impossible: set[Hypothesis] = field(default_factory=set)
+    possible: dict[Hypothesis, bool] = field(default_factory=dict)
 
 
 _workshop = ThreadPoolExecutor(1)
@@ -52,7 +52,7 @@ class SceneOrders:
     def __init__(self, pool: Pool, settings: Settings) -> None:
         self._pool, self._settings = pool, settings
         self._spent: set[Demand] = set()  # the solver found nothing, or nothing new
-        self.impossible: set[Hypothesis] = set()
+        self.possible: dict[Hypothesis, bool] = {}  # for words that had no member: whether the solver found one
         self._placed: Future[_Delivery] | None = None
 
     def _meeting(self, demand: Demand) -> Bools:
@@ -89,9 +89,8 @@ class SceneOrders:
         if weights.sum() >= settings.starved_share:
             count = min(settings.starved_a_turn, int(np.count_nonzero(weights)))
             for at in rng.choice(len(weights), count, replace=False, p=weights / weights.sum()):
-                yield SceneOrder(
-                    Demand((posterior.rule(at),)), settings.starved_below, self._pool.plain, posterior.hypotheses[at]
-                )
+                word = None if posterior.bits[at].any() else posterior.hypotheses[at]
+                yield SceneOrder(Demand((posterior.rule(at),)), settings.starved_below, self._pool.plain, word)
 
     def _against_relatives(self, favourite: Rule) -> Iterator[SceneOrder]:
         """The pool may hold nothing that tells the favourite from a relative, and yet the two may differ."""
@@ -147,7 +146,7 @@ class SceneOrders:
         if placed := self._placed:
             self._placed, delivery = None, placed.result()
             self._spent |= delivery.spent
-            self.impossible |= delivery.impossible
+            self.possible |= delivery.possible
             if delivery.batch:
                 self._pool.append(delivery.batch)
 
@@ -168,8 +167,8 @@ class SceneOrders:
         for turn, order in islice(wanted, math.ceil(budget)):
             like = None if order.like is None else scenes[rng.choice(np.flatnonzero(order.like))]
             scene = maker.make(order.demand.keep, order.demand.breaking, like)
-            if scene is None and order.word and not turn:
-                delivery.impossible.add(order.word)
+            if order.word and not turn:
+                delivery.possible[order.word] = scene is not None
             if scene is None or order.like is None or (scene in known and turn >= settings.starved_below):
                 delivery.spent.add(order.demand)
             if scene and scene not in known:

@@ -21,7 +21,7 @@ class Search:
     def __init__(self, prior: Prior, pool: Pool, settings: Settings, seed: int, progress: Progress) -> None:
         self.prior, self.pool, self.settings = prior, pool, settings
         self.weigher, self._orders = Weigher(prior, pool, settings), SceneOrders(pool, settings)
-        self.weigher.impossible = self._orders.impossible
+        self.weigher.possible = self._orders.possible
         self.answers: list[Judgement] = []
         self._seed, self._progress = seed, progress
         self._posterior: Posterior | None = None

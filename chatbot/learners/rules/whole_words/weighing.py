@@ -1,6 +1,6 @@
 """Weighing every candidate on all the evidence, and summing them up as the posterior."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,7 +35,7 @@ class Weigher:
     def __init__(self, prior: Prior, pool: Pool, settings: Settings) -> None:
         self.prior, self._pool, self._settings = prior, pool, settings
         self._shortlister = Shortlister(prior, pool, settings)
-        self.impossible: set[Hypothesis] = set()  # the solver found no scene for them
+        self.possible: Mapping[Hypothesis, bool] = {}  # for words that had no member: whether the solver found one
 
     @property
     def simplest(self) -> Ints:
@@ -90,6 +90,8 @@ class Weigher:
             np.concatenate([each.bits for each in found]),
             np.concatenate([each.log_priors for each in found]),
         )
+        # Of the words that have no member so far, as few are possible as of those that the solver has tried.
+        priors += np.log((sum(self.possible.values()) + 1) / (len(self.possible) + 1)) * ~occupied(bits)
         for rule in self.prior.rejected:
             priors += np.log(self._settings.rejected) * self._pool.alike(bits, self._pool.bits(rule))
         logs = priors + log_likelihoods(self._pool, answers, bits, self._settings)
@@ -126,7 +128,7 @@ class Weigher:
         bits = bits[kept[chosen]]
         seen = occupied(bits)
         possible = np.array(
-            [has_members or word not in self.impossible for word, has_members in zip(words, seen, strict=True)], bool
+            [has_members or self.possible.get(word, True) for word, has_members in zip(words, seen, strict=True)], bool
         )
         by_teacher = by_teacher[:, chosen] * stands_for * possible
         total = by_teacher.sum() + none_of_these
