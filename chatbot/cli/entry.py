@@ -15,6 +15,13 @@ from kb.core.errors import IrrlError
 OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
 
+def _only_one(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """click would keep the last, and the rows with the other marks would count as not fitting."""
+    if len(values) > 1:
+        raise click.BadParameter("give it once. Use one mark for all the rows that fit.")
+    return values[0] if values else None
+
+
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--word", help="The word to teach. An unfinished lesson resumes.")
 @click.option(
@@ -27,7 +34,13 @@ OK, FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 @click.option("--scenes", type=FILE, metavar="FILE", help="Show only these scenes.")
 @click.option("--examples", type=FILE, multiple=True, metavar="FILE", help="Scenes that fit the word. Can be repeated.")
 @click.option("--counter-examples", type=FILE, multiple=True, metavar="FILE", help="Scenes that do not fit it.")
-@click.option("--label", metavar="COLUMN=VALUE", help="With --table: the rows that are already marked as fitting.")
+@click.option(
+    "--label",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    callback=_only_one,
+    help="With --table: the rows that are already marked as fitting.",
+)
 @click.option("--means", metavar="TEXT", help="What the word means, in your own words. It is taken as a hint.")
 @click.option("--graded", is_flag=True, help="The word is a matter of degree: ask which of two scenes is more so.")
 @click.option("--model", metavar="NAME", help="Also have this language model read your sentences, at OPENAI_BASE_URL.")

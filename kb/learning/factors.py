@@ -115,3 +115,6 @@ class Factoring:
 
     def graph(self, evidence: Evidence) -> FactorGraph:
         raise NotImplementedError
+
+    def think_ahead(self, evidence: Evidence) -> None:
+        """The evidence may soon be this. Whatever is done about it must change no result."""

@@ -52,6 +52,11 @@ def test_a_label_that_marks_nothing_is_refused(cli, marked, label, message):
     assert message in result.err
 
 
+def test_a_second_label_is_refused(cli, marked):
+    result = cli("--table", marked, "--label", "urgent=yes", "--label", "urgent=?", "--word", "urgent")
+    assert (result.code, "give it once" in result.err) == (2, True)
+
+
 def test_counter_examples_are_evidence():
     def towers(*heights):
         names = iter("abcdefghijklmn")

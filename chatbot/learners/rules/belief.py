@@ -83,6 +83,9 @@ class Belief(Inquirer[Subject]):
         gone = parts_of(statement.rule, "and")
         self.evidence.asserted = [rule for rule in self.evidence.asserted if rule not in gone]
 
+    def think_ahead(self, subject: Subject) -> None:
+        """The person is about to read a question on this."""
+
     def close(self) -> None:
         """The teacher says that there is nothing more to the meaning."""
 

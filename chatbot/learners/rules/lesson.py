@@ -278,7 +278,10 @@ class RuleLesson:
         shown = subject.first if isinstance(subject, Pair) else self.question.scene
         self.scene, self.conclusion = shown or self._table, None
         earlier = [answer for answer in self._evidence.answers if answer.subject == subject]
-        return [*map(remarks.repetition, earlier[-1:]), *preface, *self.leading()]
+        events = [*map(remarks.repetition, earlier[-1:]), *preface, *self.leading()]
+        if not isinstance(subject, Pair):
+            self._belief.think_ahead(subject)
+        return events
 
     def _conclude(self, act: Act | None, stopped: bool, opening: tuple[Act, ...] = ()) -> Turn:
         taught, events = self._beliefs.verdict(

@@ -6,6 +6,7 @@ Text is compared whatever its letter case.
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from kb.core.records import pieces
 from kb.core.text import listed, shortened, tidy
 from kb.domains.table.ends import DECIMALS, Ends
 from kb.domains.table.matching import lowered, spellings_of
-from kb.domains.table.rows import MISSING, Rows, as_number, row_of
+from kb.domains.table.rows import MISSING, Cells, Rows, as_number, row_of
 from kb.files.tables.columns import Column, Value
 from kb.rules.asp import Writer
 from kb.rules.judge import OPS, Judge
@@ -212,6 +213,14 @@ class TwoColumns(ColumnForm, frozen=True):
         return being(f"{words[self.op]} {say(self.other, self.other)}")
 
 
+@lru_cache(maxsize=4)  # a menu has hundreds of bounds on each
+def _results(left: Cells, how: str, right: Cells) -> Floats:
+    """Rounded, so that 0.3 minus 0.1 is 0.2."""
+    one, other = left.numbers, right.numbers
+    with np.errstate(all="ignore"):
+        return np.round(one - other if how == "minus" else one / np.where(other, other, np.nan), DECIMALS)
+
+
 class Calculated(ColumnForm, frozen=True):
     """The difference or the ratio of two columns is in a range. Dates differ by days, and nothing is divided by 0."""
 
@@ -227,10 +236,7 @@ class Calculated(ColumnForm, frozen=True):
         return Ends(self.low, self.high, self.above, self.below)
 
     def results(self, rows: Rows) -> Floats:
-        """Rounded, so that 0.3 minus 0.1 is 0.2."""
-        left, right = rows[self.column].numbers, rows[self.other].numbers
-        with np.errstate(all="ignore"):
-            return np.round(left - right if self.how == "minus" else left / np.where(right, right, np.nan), DECIMALS)
+        return _results(rows[self.column], self.how, rows[self.other])
 
     def passes(self, rows: Rows) -> Bools:
         return self.ends.admit(self.results(rows))

@@ -1,6 +1,7 @@
 """The belief over a long "and". The domain says what the factors are, and inference.py states the model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -66,6 +67,10 @@ class FactoredBelief(Belief):
                 evidence.asserted = [
                     each for each in dict.fromkeys([*evidence.asserted, *new]) if each not in evidence.dropped
                 ]
+
+    def think_ahead(self, subject: Subject) -> None:
+        """For a yes, which brings more that is new than a no does."""
+        self._factoring.think_ahead(replace(self.evidence, answers=[*self.evidence.answers, Judgement(subject, True)]))
 
     def close(self) -> None:
         standing_rules = self.unconfirmed()

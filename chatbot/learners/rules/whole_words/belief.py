@@ -114,6 +114,8 @@ class WholeWordBelief(Belief):
         if self._prior.share_of_readings(codes) >= settings.likely_reading:
             is_sure = all(reading.is_sure for reading, purpose in self.evidence.sentences if purpose == "meaning")
             return posterior.confidence >= (settings.sure_of_a_reading if is_sure else settings.sure_of_a_doubtful_one)
+        if len(codes) > 1 and self._prior.is_known(np.array(codes)).all():
+            return posterior.confidence >= settings.sure_of_known_words
         # What the teacher has stated or taught before is evidence beyond the answers.
         vouched = self._prior.biases or self._prior.is_own(np.array(codes)).any()
         is_early = answers < settings.sure_after[0][-1]

@@ -1,6 +1,8 @@
 """A table's word as a factor graph, and what to ask about it."""
 
+import threading
 from collections.abc import Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
@@ -28,6 +30,7 @@ from kb.rules.forms import joined, parts_of
 from kb.rules.rule import Rule
 
 _CANDIDATES = 24  # of a factor, among which its rivals are looked for
+_worker = ThreadPoolExecutor(1)
 
 
 class TableFactoring(Factoring):
@@ -37,8 +40,27 @@ class TableFactoring(Factoring):
         self.table, self.seed = table, seed
         self._menus = lru_cache(maxsize=2048)(lambda columns, clues: menu_for(columns, table.sample, clues))
         self._fetched: tuple[list[Scope], Rows] | None = None
+        self._ahead: Future[object] | None = None
+        self._is_answered = threading.Event()
+
+    def think_ahead(self, evidence: Evidence) -> None:
+        """Menus are slow to make, and the same whichever thread makes them."""
+
+        def menu(columns: tuple[Column, ...], clues: Clues) -> Menu:
+            if self._is_answered.is_set():
+                raise CancelledError
+            return self.menu(columns, clues)
+
+        self._stop_thinking_ahead()
+        self._is_answered.clear()
+        self._ahead = _worker.submit(priors, self.table, evidence, [], menu)
+
+    def _stop_thinking_ahead(self) -> None:
+        self._is_answered.set()
+        wait([self._ahead] if self._ahead else [])
 
     def graph(self, evidence: Evidence) -> FactorGraph:
+        self._stop_thinking_ahead()
         return _TableGraph(self, evidence, [])
 
     def menu(self, columns: tuple[Column, ...], clues: Clues) -> Menu:
@@ -75,7 +97,8 @@ class _TableGraph(FactorGraph):
         self._menus, self.priors = {scope: each.menu for scope, each in factors.items()}, {}
         for scope, each in factors.items():
             examples = [answer for answer in answers if answer.chosen and bears_on(answer.subject, scope)]
-            self.priors[scope] = (each.chances * np.exp(narrowness(examples, shares(each.menu))))[None]
+            narrow = np.exp(narrowness(examples, shares(each.menu))) if examples else 1
+            self.priors[scope] = (each.chances * narrow)[None]
         self.observations = list(observations(self._menus, evidence))
 
     def _factors(self, marginals: Marginals) -> dict[Scope, Factor]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -76,7 +77,7 @@ class _Builder:
         passes = np.array([passing(test, points) for test in tests])
         # Points that no test tells apart are one, which is shown by the commonest of them.
         order = np.argsort(-points.weights, kind="stable")
-        signatures = np.ascontiguousarray(np.packbits(passes[:, order], axis=0).T)
+        signatures = np.ascontiguousarray(np.packbits(passes, axis=0).T[order])
         keys = signatures.view(f"V{signatures.shape[1]}").ravel()
         _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
         kept = order[firsts]
@@ -104,6 +105,11 @@ def _mentioned(column: Column, rules: Sequence[Rule]) -> list[Value]:
         elif isinstance(piece, Within) and piece.column.key == column.key:
             found += [piece.low, piece.high]
     return [value for value in found if value is not None]
+
+
+@lru_cache(maxsize=256)
+def _lines(cells: Cells, dated: bool, near: tuple[float, ...], most: int) -> Mapping[float, float]:
+    return lines_through(np.sort(cells.numbers[~np.isnan(cells.numbers)]), dated, near, most)
 
 
 class _OneColumn:
@@ -254,11 +260,8 @@ class _OneColumn:
 
     def _bounds(self, kinds: Mapping[str, float]) -> None:
         column, focus, dated = self.column, self._clues.in_focus, self.column.kind == "date"
-        numbers = np.sort(self._cells.numbers[~np.isnan(self._cells.numbers)])
         accepted = list(map(as_number, self._accepted))
-        lines = lines_through(
-            numbers, dated, [min(accepted), max(accepted)] if accepted and focus else [], _LINES[focus]
-        )
+        lines = _lines(self._cells, dated, (min(accepted), max(accepted)) if accepted and focus else (), _LINES[focus])
         floors: dict[Rule, float] = {}
         ceilings: dict[Rule, float] = {}
         for line, chance in lines.items():
@@ -341,6 +344,7 @@ def _several(columns: tuple[Column, ...], sample: Rows, clues: Clues) -> Menu:
     return builder.menu(columns, Rows(cells, np.concatenate([sample.weights, np.zeros(len(made_up))])), clues)
 
 
+@lru_cache(maxsize=256)
 def _calculated(columns: tuple[Column, ...], how: Any, sample: Rows, most: int) -> dict[Rule, float]:
     tests: dict[Rule, float] = {}
     for left, right in permutations(columns, 2) if how == "minus" or columns[0].kind == "number" else ():

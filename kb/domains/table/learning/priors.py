@@ -19,6 +19,7 @@ from kb.rules.rule import Rule
 
 _COMPLAINED_OF = 0.8  # the chance that a column matters, if it is named as what is wrong with a row
 _WANTED = 0.3  # and that the condition is the one wanted
+_WORTH_A_FINER_MENU = 0.05  # the chance of a reading's part
 
 
 class _Hints:
@@ -50,7 +51,8 @@ def priors(
     for rule in (*hints.stated, *asked):
         rules[scope_of(rule)][rule] = None
     in_focus = {
-        *rules,
+        *map(scope_of, asked),
+        *(scope_of(rule) for rule, chance in hints.stated.items() if chance >= _WORTH_A_FINER_MENU),
         *(scope for scope in others if len(scope) == 1),
         *(pointed_at(each, table.columns) for each in answers),
         *(frozenset({key}) for key in hints.mentioned),
