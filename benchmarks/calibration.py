@@ -1,8 +1,8 @@
 """Whether the confidence can be believed: python -m benchmarks.calibration [--fit NLVR_FOLDER].
 
 Every guess of every lesson is graded, as well as each lesson's verdict. A third of the meanings are beyond the grammar.
---fit prints the weights for the learner's correction. It teaches other meanings of the same kinds, and the half of
-NLVR that is in view, and needs scikit-learn.
+--fit prints the weights for the learner's correction. It teaches other meanings of the same kinds, small rotas, and the
+half of NLVR that is in view, and needs scikit-learn.
 """
 
 import argparse
@@ -15,20 +15,20 @@ import numpy as np
 
 from benchmarks import nlvr, worlds
 from benchmarks.bench import SURE_AT, WorldBench
-from benchmarks.meanings import blocks, exotic, more_exotic, more_shapes, shape
+from benchmarks.meanings import blocks, exotic, long_rota, more_exotic, more_shapes, rota, shape
 from chatbot.learners.rules.whole_words.calibration import signs
 from sessions.protocol.events import Guess
 
 EDGES = (0, 0.3, 0.5, 0.7, 0.9, 1.01)
 ERRS = (0.0, 0.1)
-# In the fit. NLVR has as many lessons as all the others twice over, and a lesson has many guesses to one verdict.
-WEIGHT_OF_NLVR, WEIGHT_OF_A_VERDICT = 0.4, 5
+# In the fit. NLVR has more lessons than all the others, and a lesson has many guesses to one verdict.
+WEIGHT_OF_NLVR, WEIGHT_OF_A_VERDICT = 0.1, 2
 
 
 class Graded(NamedTuple):
     confidence: float
     right: bool
-    signs: tuple
+    signs: tuple | None
 
 
 def lesson(bench, case, seed, **settings):
@@ -38,10 +38,10 @@ def lesson(bench, case, seed, **settings):
     def watch(session, event):
         if isinstance(event, Guess) and (rule := session.active.lesson.favourite):
             searches.append(session.active.lesson._belief._search)
-            graded.append(Graded(event.confidence, right(rule), signs(searches[-1])))
+            graded.append(Graded(event.confidence, right(rule), signs(searches[-1], False)))
 
     outcome = bench.lesson(case, seed, watch=watch, **settings)
-    return [*graded, Graded(outcome.confidence, outcome.learned, signs(searches[-1]))]
+    return [*graded, Graded(outcome.confidence, outcome.learned, signs(searches[-1], True))]
 
 
 def groups(for_fitting):
@@ -76,10 +76,15 @@ def fit(folder):
 
     (bench, cases), runs = nlvr.load(folder), [(1, run) for run in lessons(for_fitting=True)]
     for seed, case in enumerate(list(cases.values())[::2]):
-        ways = ({}, {"means": case.sentence, "errs": 0.04})
-        runs += [(WEIGHT_OF_NLVR, lesson(bench, case, seed, **way)) for way in ways]
-    graded = [each for _, run in runs for each in run]
-    weights = [weight * times for weight, run in runs for times in [*[1] * (len(run) - 1), WEIGHT_OF_A_VERDICT]]
+        runs.append((WEIGHT_OF_NLVR, lesson(bench, case, seed, means=case.sentence, errs=0.04)))
+        runs.append((WEIGHT_OF_NLVR, lesson(bench, case, seed)[-1:]))
+    # The other lessons have guesses enough at short rules.
+    rotas = WorldBench(worlds.ROTA)
+    runs += [(1, lesson(rotas, case, seed)[-1:]) for seed, case in enumerate(rotas.cases(rota.MEANINGS).values())]
+    long = rotas.cases(long_rota.MEANINGS, hard=True)
+    runs += [(1, lesson(rotas, case, seed)) for seed, case in enumerate(long.values())]
+    weighed = [(each, weight * (WEIGHT_OF_A_VERDICT if each is run[-1] else 1)) for weight, run in runs for each in run]
+    graded, weights = zip(*((each, weight) for each, weight in weighed if each.signs), strict=True)
     model = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
     print(model.fit([each.signs for each in graded], [each.right for each in graded], weights).coef_.round(3))
 

@@ -9,8 +9,10 @@ from chatbot.api import IrrlError, KnowledgeBase
 from kb.domains.setup import SHIPPED, Setup
 from sessions.language import line_kinds
 from sessions.language.picks import NONE, read_pick
-from sessions.protocol.events import Asked, Choice, Failed, Heard, Learned, Note, Prompt, Shown, Teaching
-from tests.support import concept, only, teacher
+from sessions.protocol.acts import Told
+from sessions.protocol.events import Asked, Choice, Failed, Heard, Learned, Note, Option, Prompt, Shown, Teaching
+from sessions.protocol.lesson import Alternatives
+from tests.support import concept, only
 
 CAPPED, FEW = "every tower has a red top", "there are at most 3 towers"
 VAGUE = "there are two red things up top"
@@ -157,15 +159,13 @@ def test_undo_takes_back_the_refusal_of_a_choice_and_no_more(session):
     assert VAGUE in notes(session.say("/undo"))
 
 
-def test_undo_offers_again_a_choice_among_guesses_that_was_refused(session, sample):
-    session.offers_choices, user = True, teacher(sample, "some tower has a red top")
-    events = session.standing()
-    while not only(Choice, events):
-        events = session.tell(user(only(Asked, events)[-1].question))
-    answers = session.active.answers
+def test_undo_offers_again_a_choice_whose_refusal_taught_nothing(session):
+    session.offers_choices = True
+    session.tell("no")
+    session.choice = Alternatives("Which?", [Option("this")], [Told("yes")], None)
     session.choose(None)
-    assert only(Choice, session.say("/undo")) == only(Choice, events)
-    assert session.active.answers == answers
+    assert only(Choice, session.say("/undo")) == [Choice("Which?", (Option("this"),))]
+    assert session.active.answers == 1
 
 
 def test_each_option_has_a_scene_that_fits_it(session, blocks):

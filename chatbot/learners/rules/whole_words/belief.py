@@ -58,8 +58,10 @@ class WholeWordBelief(Belief):
         self._known, self._sayable = [concept.as_known() for concept in words], Sayable(search)
         brief = [concept for concept in words if len(concept.word) < LONGEST_QUESTION // 2]
         self._familiar = {scene: concept.word for concept in brief for scene in concept.instances}
+        self._is_final = False
 
     def update(self) -> None:
+        self._is_final = False
         self._search.changed()
 
     def start_from(self, known: Concept) -> list[Judgement]:
@@ -114,8 +116,6 @@ class WholeWordBelief(Belief):
         if self._prior.share_of_readings(codes) >= settings.likely_reading:
             is_sure = all(reading.is_sure for reading, purpose in self.evidence.sentences if purpose == "meaning")
             return posterior.confidence >= (settings.sure_of_a_reading if is_sure else settings.sure_of_a_doubtful_one)
-        if len(codes) > 1 and self._prior.is_known(np.array(codes)).all():
-            return posterior.confidence >= settings.sure_of_known_words
         # What the teacher has stated or taught before is evidence beyond the answers.
         vouched = self._prior.biases or self._prior.is_own(np.array(codes)).any()
         is_early = answers < settings.sure_after[0][-1]
@@ -188,10 +188,10 @@ class WholeWordBelief(Belief):
         return self._search.posterior.favourite
 
     def leading(self) -> list[Event]:
-        return [Guess(self.favourite.english() if self.favourite else "", confidence_of(self._search))]
+        return [Guess(self.favourite.english() if self.favourite else "", confidence_of(self._search, self._is_final))]
 
     def guesses(self) -> list[str]:
-        rivals, confidence = self.rivals(), confidence_of(self._search)
+        rivals, confidence = self.rivals(), confidence_of(self._search, self._is_final)
         scale = min(confidence / rivals[0][1], 1) if rivals else 0
         lines = [f"{chance * scale:.0%}: {rule.english()}" for rule, chance in rivals]
         rest = 1 - scale * sum(chance for _, chance in rivals)
@@ -255,6 +255,7 @@ class WholeWordBelief(Belief):
         return doubted(self.evidence.answers, posterior, self._pool, self._settings) if is_trusted else []
 
     def verdict(self, word: str, stopped: bool) -> tuple[Taught, list[Event]]:
+        self._is_final = not stopped
         taught, events = verdict(self._domain, word, self.evidence.earlier, self._search, stopped)
         said = as_one([reading for reading, purpose in self.evidence.sentences if purpose == "meaning"])
         if (stated := said.rule) and not (

@@ -5,29 +5,43 @@ is likelier the longer a lesson runs. So the confidence that is shown is a logis
 Platt (1999). `python -m benchmarks.calibration --fit` gives its weights. The posterior alone decides when to stop.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from chatbot.learners.rules.belief import MOST_SURE
 from chatbot.learners.rules.whole_words.search import Search
 
-_WEIGHTS = (-0.73, 0.961, -0.073, 1.695)
+_WEIGHTS = (-1.002, 1.03, -0.05, 2.698, 0.764, -0.209)
 _USUAL_LENGTH = 15  # answers
 _LEAST_SURE = 0.005
 
 
-def signs(search: Search) -> tuple[float, float, float, float]:
-    """A constant; the posterior's log-odds; the answers beyond the usual; and the favourite's share of a sentence."""
-    posterior, answers = search.posterior, sum(answer.number > 0 for answer in search.answers)
+class Signs(NamedTuple):
+    constant: float
+    log_odds: float  # by the posterior
+    extra_answers: float  # beyond the usual
+    share_of_a_sentence: float
+    further_parts: float  # of an "and", which account for a longer lesson
+    unchecked_odds: float  # a right guess soon ends its lesson, and a near miss stays on show for many turns
+
+
+def signs(search: Search, is_final: bool) -> Signs | None:
+    """None for lists, and for rules that were stated, known or borrowed, which are outside the fit."""
+    posterior, prior = search.posterior, search.prior
+    if not (posterior and (codes := posterior.hypotheses[0].codes)):
+        return None
+    if not (said := prior.share_of_readings(codes)) and prior.is_own(np.array(codes)).all():
+        return None
     weight = float(np.clip(posterior.confidence, _LEAST_SURE, MOST_SURE))
-    said = search.prior.share_of_readings(posterior.hypotheses[0].codes)
-    return 1, float(np.log(weight / (1 - weight))), max(answers - _USUAL_LENGTH, 0), said
+    log_odds, answers = math.log(weight / (1 - weight)), sum(answer.number > 0 for answer in search.answers)
+    further = len(codes) - 1 if posterior.hypotheses[0].connective == "and" else 0
+    return Signs(1, log_odds, max(answers - _USUAL_LENGTH, 0), said, further, 0 if is_final else max(log_odds, 0))
 
 
-def confidence_of(search: Search) -> float:
-    """Lists, and rules that were stated, known or borrowed, are outside the fit, and keep the posterior's weight."""
-    if not (posterior := search.posterior):
-        return 0
-    codes, prior = posterior.hypotheses[0].codes, search.prior
-    if not codes or (prior.is_own(np.array(codes)).all() and not prior.share_of_readings(codes)):
-        return min(posterior.confidence, MOST_SURE)
-    return min(float(1 / (1 + np.exp(-np.dot(_WEIGHTS, signs(search))))), MOST_SURE)
+def confidence_of(search: Search, is_final: bool) -> float:
+    """`is_final` if the agent has nothing more to ask."""
+    if (found := signs(search, is_final)) is None:
+        return min(search.posterior.confidence, MOST_SURE)
+    return min(1 / (1 + math.exp(-np.dot(_WEIGHTS, found))), MOST_SURE)

@@ -268,7 +268,6 @@ class Settings:
     sure_of_a_reading: float = 0.92  # a sentence and the answers bear each other out
     sure_of_a_doubtful_one: float = 0.96  # where the reader was not sure, a near relative is meant more often
     likely_reading: float = 0.04  # its share of the readings; a lesser one may have got ahead by a slip
-    sure_of_known_words: float = 0.91  # each part of such a join has had a lesson of its own
     sure_of_a_list: float = 0.96  # a list has no near misses to reveal a fault
     patience: int = 58  # questions before giving up, counted afresh after a rejection
     patience_a_part: int = 15  # more for each part that the word is expected to have beyond

@@ -37,7 +37,7 @@ def verdict(
     domain: Domain, word: str, known: Concept | None, search: Search, stopped: bool
 ) -> tuple[Taught, list[Event]]:
     posterior, settings, pool = search.posterior, search.settings, search.pool
-    rule, confidence = posterior.favourite, round(confidence_of(search), 3)
+    rule, confidence = posterior.favourite, round(confidence_of(search, is_final=not stopped), 3)
     trusted = posterior.confidence >= settings.trusted
     if rule and trusted and not search.prior.is_own(np.array(posterior.hypotheses[0].codes, np.int64)).any():
         rule = called_for(search, rule)
