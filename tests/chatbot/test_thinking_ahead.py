@@ -1,10 +1,12 @@
 """What is worked out before it is needed changes nothing."""
 
+import multiprocessing
 import time
 
 import numpy as np
 import pytest
 
+from chatbot.api import KnowledgeBase
 from chatbot.learners.rules.agent import RuleAgent
 from chatbot.learners.rules.shipping import DOMAINS
 from chatbot.learners.rules.whole_words import scene_orders
@@ -44,3 +46,16 @@ def test_a_seed_gives_one_dialogue_however_late_the_ordered_scenes_come(chat, st
     monkeypatch.setattr(scene_orders, "SceneMaker", lambda *given: delays.append(time.sleep(0.1)) or maker(*given))
     assert questions() == prompt
     assert delays
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_process_can_teach_after_its_parent_has():
+    def teach():
+        with KnowledgeBase() as kb:
+            kb.teach("rare", lambda ask: True, means="every tower has exactly 4 blocks and a red top")
+
+    teach()
+    child = multiprocessing.get_context("fork").Process(target=teach, daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0

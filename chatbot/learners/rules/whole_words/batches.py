@@ -1,5 +1,6 @@
 """Plain scenes, a batch at a time, so that the first question need not wait for them all."""
 
+import math
 import random
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,6 +19,7 @@ from kb.rules.sample import Sample
 from kb.rules.vocabulary import Vocabulary
 
 _CHUNK = 20_000  # clauses at a time, which bounds the memory in use
+_MOST_AHEAD = 4  # batches of the usual cost, which leaving the program may have to wait for
 
 
 def screened(catalogue: Catalogue, measured: Measured, codes: Ints) -> Bits:
@@ -64,7 +66,8 @@ class SceneBatches:
         self._later: list[Future[Batch]] = []
         # clingo and numpy let go of the interpreter, so the next batches are made while the person thinks.
         self._worker = ThreadPoolExecutor(1)
-        self.prepare(-(-self._to_screen // self.batch_size))
+        if self.batch_size <= affordable:
+            self.prepare(min(math.ceil(self._to_screen / self.batch_size), _MOST_AHEAD))
         self._first = Batch(self.first, self.catalogue, settings.screening)
 
     @property

@@ -43,9 +43,6 @@ class _Delivery:
     possible: dict[Hypothesis, bool] = field(default_factory=dict)
 
 
-_workshop = ThreadPoolExecutor(1)
-
-
 class SceneOrders:
     """Orders are filled in another thread while the person reads, and always collected at the next search."""
 
@@ -53,6 +50,7 @@ class SceneOrders:
         self._pool, self._settings = pool, settings
         self._spent: set[Demand] = set()  # the solver found nothing, or nothing new
         self.possible: dict[Hypothesis, bool] = {}  # for words that had no member: whether the solver found one
+        self._worker = ThreadPoolExecutor(1)
         self._placed: Future[_Delivery] | None = None
 
     def _meeting(self, demand: Demand) -> Bools:
@@ -140,7 +138,7 @@ class SceneOrders:
             settings.made_a_turn * pool.batches.batch_size / max(1, pool.sizes_shown.min() / settings.most_things) ** 2
         )
         if orders := orders[: max(1, int(budget // 2))]:
-            self._placed = _workshop.submit(self._fill, orders, budget, list(pool.scenes), rng)
+            self._placed = self._worker.submit(self._fill, orders, budget, list(pool.scenes), rng)
 
     def collect(self) -> None:
         if placed := self._placed:

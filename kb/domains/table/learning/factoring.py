@@ -30,7 +30,6 @@ from kb.rules.forms import joined, parts_of
 from kb.rules.rule import Rule
 
 _CANDIDATES = 24  # of a factor, among which its rivals are looked for
-_worker = ThreadPoolExecutor(1)
 
 
 class TableFactoring(Factoring):
@@ -40,6 +39,7 @@ class TableFactoring(Factoring):
         self.table, self.seed = table, seed
         self._menus = lru_cache(maxsize=2048)(lambda columns, clues: menu_for(columns, table.sample, clues))
         self._fetched: tuple[list[Scope], Rows] | None = None
+        self._worker = ThreadPoolExecutor(1)
         self._ahead: Future[object] | None = None
         self._is_answered = threading.Event()
 
@@ -53,7 +53,7 @@ class TableFactoring(Factoring):
 
         self._stop_thinking_ahead()
         self._is_answered.clear()
-        self._ahead = _worker.submit(priors, self.table, evidence, [], menu)
+        self._ahead = self._worker.submit(priors, self.table, evidence, [], menu)
 
     def _stop_thinking_ahead(self) -> None:
         self._is_answered.set()
