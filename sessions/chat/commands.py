@@ -145,6 +145,7 @@ def _profile(chat: Conversation, argument: str) -> list[Event]:
     if argument:
         chat.store.policies.reset(context.domain.name, context.agent.policy)
         chat.active = chat.active and ActiveLesson.resume(context, chat.active.log.dialogue)
+        return [Note("I have forgotten how you answer. Your words are as they were.")]
     return list(map(Note, context.agent.profile(chat.store)))
 
 

@@ -33,7 +33,7 @@ def test_enough_marks_need_no_question_and_a_wrong_one_is_listed(cli, marked):
     lines = [json.loads(line) for line in out.splitlines()]
     assert not any("ask" in line for line in lines)
     assert [line["text"] for line in lines if "learned" in line] == [URGENT]
-    assert "Check 1 row marked as fitting, against the rule: data row 8 (order_id 10008)." in out
+    assert "Check 1 row marked as fitting, which the rule refuses: data row 8 (order_id 10008)." in out
     assert "Urgent" not in cli("export", "urgent", "--format", "sql", "--typed").out
 
 
@@ -44,7 +44,7 @@ def test_marks_in_python(marked):
 
 @pytest.mark.parametrize(
     ("label", "message"),
-    [("urgent", "as in urgent=yes"), ("rush=yes", "needs a column 'rush'"), ("urgent=soon", "No row has 'soon'")],
+    [("urgent", "as in urgent=yes"), ("rush=yes", "has no column 'rush'"), ("urgent=soon", "No row has 'soon'")],
 )
 def test_a_label_that_marks_nothing_is_refused(cli, marked, label, message):
     result = cli("--table", marked, "--label", label, "--word", "urgent")

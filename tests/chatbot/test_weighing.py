@@ -11,7 +11,9 @@ from chatbot.learners.rules.agent import RuleAgent
 from chatbot.learners.rules.whole_words.likelihood import chance_of_yes
 from chatbot.learners.rules.whole_words.pool import Pool
 from chatbot.learners.rules.whole_words.prior import Prior
+from chatbot.learners.rules.whole_words.queries import QueryScorer
 from chatbot.learners.rules.whole_words.search import Search
+from chatbot.learners.rules.whole_words.verdict import contrasts
 from kb.core.arrays import drawn_evenly
 from kb.core.errors import RuleError
 from kb.core.progress import quietly
@@ -79,3 +81,18 @@ def test_a_domain_says_how_its_features_are_used(tmp_path):
     assert rank("usage(height,atLeast,95).") < rank("usage(height,atLeast,20).")
     with pytest.raises(RuleError, match="has, lacks, exactly"):
         rank("usage(height,often,95).")
+
+
+def test_it_asks_nothing_of_things_that_are_ruled_out(rule_agent, blocks):
+    search, banned = search_in(rule_agent.prepare(quietly)), rule(blocks, "no tower has a blue base")
+    search.prior.expect(banned, 10)
+    scorer = QueryScorer(search, (), np.random.default_rng(0))
+    assert scorer._is_moot(rule(blocks, "every tower that has a blue base has a red top"))
+    assert not scorer._is_moot(rule(blocks, "every tower that has a green base has a red top"))
+
+
+def test_the_near_misses_break_each_part_in_turn(rule_agent, blocks):
+    search = search_in(rule_agent.prepare(quietly))
+    whole = rule(blocks, "no tower has a blue base, and some tower has a green top")
+    misses = [search.pool.columns[miss][0] for _, miss in contrasts(search, whole, 2)]
+    assert [search.pool.holds(part)[misses].tolist() for part in whole.parts()] == [[False, True], [True, False]]

@@ -77,7 +77,7 @@ def in_words(user: frozenset[Term], stored: list[QValue]) -> list[str]:
     ]
     if rates and rates[worst := max(rates, key=rates.__getitem__)] - min(rates.values()) > _WORTH_SAYING:
         best = _NAMES[min(rates, key=lambda kind: (rates[kind], -reliability.answers[kind]))]
-        lines.insert(0, f"You are surer with {best} than with {_NAMES[worst]}, so I ask fewer of those.")
+        lines.insert(0, f"You are surer with {best} than with {_NAMES[worst]}, so I prefer {best}.")
     values = _mean_values(each for each in stored if each.profile == user)
     lines += [f"I seldom learn much from {name}." for kind, name in _NAMES.items() if values.get(kind, 1) < 1 / 2]
     lines += [f"I no longer {what}." for kind, what in _OFFERS.items() if values.get(kind, 1) < EFFORT_OF_AN_OFFER]

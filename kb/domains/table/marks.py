@@ -32,11 +32,11 @@ class Marks:
         if not splits:
             raise InputError("A label is a column and the value that marks a row as fitting, as in urgent=yes.")
         name, text = next((each for each in splits if key_of(each[0].strip()) in queries.fields), splits[0])
-        if not (field := queries.fields.get(key_of(name.strip()))) or len(queries.columns) < 2:
+        if not (field := queries.fields.get(key_of(name.strip()))):
             titles = some_of([each.label for each in queries.columns], _MOST_LISTED)
-            raise InputError(
-                f"{queries.loaded.path.name} needs a column {name.strip()[:40]!r}, and another. It has {titles}."
-            )
+            raise InputError(f"{queries.loaded.path.name} has no column {name.strip()[:40]!r}. It has {titles}.")
+        if len(queries.columns) < 2:
+            raise InputError(f"{queries.loaded.path.name} has only the marks, and no column for a rule to be about.")
         value, self._queries, self.column = value_of(text.strip(), field), queries, field.column
         fitting = Among(self.column, _spellings(value)) if value is not None else None
         if fitting is None or not queries.count(fitting):
@@ -61,8 +61,8 @@ class Marks:
         """Every mark in the table is looked at."""
         lines, fits, first = [], self._queries.where(rule), self._queries.columns[0]
         for where, fault in (
-            (f"{self._yes} AND NOT {fits}", "marked as fitting, against the rule"),
-            (f"{self._no} AND {fits}", "marked as not fitting, against the rule"),
+            (f"{self._yes} AND NOT {fits}", "marked as fitting, which the rule refuses"),
+            (f"{self._no} AND {fits}", "marked as not fitting, which the rule accepts"),
         ):
             if count := self._queries.count_where(where):
                 rows, numbers = self._queries.numbered(where, _MOST_LISTED)

@@ -128,7 +128,9 @@ class FactoredBelief(Belief):
 
     def guesses(self) -> list[str]:
         likeliest = self._estimate.open_parts()[:GUESSES]
-        return [self._so_far(), *(f"{chance:.0%}: {rule.english()}, or the like" for chance, rule in likeliest)]
+        lines = [f"{min(chance, MOST_SURE):.0%}: {rule.english()}" for chance, rule in likeliest]
+        heading = ["The chance that each of these, or something near it, is a part of the word:"] if lines else []
+        return [f"Best guess: {self._so_far()}", *heading, *lines]
 
     def _holds(self, rule: Rule, scenes: Sequence[Scene]) -> list[bool]:
         return list(rule.holds(Judge.of(self._domain, scenes, rule))) if scenes else []

@@ -16,7 +16,7 @@ from itertools import compress
 import numpy as np
 
 from chatbot.learners.rules import remarks
-from chatbot.learners.rules.belief import GUESSES, Belief, Statement
+from chatbot.learners.rules.belief import GUESSES, MOST_SURE, Belief, Statement
 from chatbot.learners.rules.profile import RULE, WORD
 from chatbot.learners.rules.whole_words.bits import packed
 from chatbot.learners.rules.whole_words.borrowing import borrow
@@ -46,6 +46,11 @@ _MOST_ASKINGS = 3  # of one question: two answers that agree could still be two 
 _REMARKS = 8  # the latest reasons and conditions, which are those that count
 _WORTHLESS = 1e-3  # bits
 _FEW_WORDS = 3  # someone with only this many words expects them to be thought of first
+_TOO_EARLY = 0.9  # the chance of none of the leading guesses
+
+
+def _percent(chance: float) -> str:
+    return f"{min(chance, MOST_SURE):.0%}" if chance >= 0.005 else "<1%"
 
 
 class WholeWordBelief(Belief):
@@ -193,9 +198,10 @@ class WholeWordBelief(Belief):
     def guesses(self) -> list[str]:
         rivals, confidence = self.rivals(), confidence_of(self._search, self._is_final)
         scale = min(confidence / rivals[0][1], 1) if rivals else 0
-        lines = [f"{chance * scale:.0%}: {rule.english()}" for rule, chance in rivals]
+        lines = [f"{_percent(chance * scale)}: {rule.english()}" for rule, chance in rivals]
         rest = 1 - scale * sum(chance for _, chance in rivals)
-        return [*lines, f"{rest:.0%}: another rule, or something that I have no rule for"]
+        early = ["It is too early to say."] if rest > _TOO_EARLY else []
+        return [*early, *lines, f"{_percent(rest)}: any of the many other rules, or something that I have no rule for"]
 
     def worded(self, subject: Subject, name: str) -> tuple[Question, list[Event]]:
         if not isinstance(subject, Scene):

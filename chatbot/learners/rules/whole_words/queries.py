@@ -13,13 +13,15 @@ from kb.core.arrays import Bools, Floats, Ints, largest
 from kb.core.scenes import Scene
 from kb.learning.evidence import LONGEST_QUESTION, Query, Subject
 from kb.rules.asp import rules_behind
-from kb.rules.forms import Known
+from kb.rules.clauses import Count, Every
+from kb.rules.forms import Implies, Known
 from kb.rules.names import features_of
 from kb.rules.rule import Rule
 from kb.rules.wording import negations
 
 _FIRST_LOOK = 6  # integers of 64 scenes each, among which most hypotheses already break a rule
 _KNOWN_TO_MATTER = 0.9  # of the posterior
+_PROBABLY_MEANT = 0.3  # the favourite's weight
 _PLAIN_NO = 5  # this many exceptions, which leaves no doubt of the answer
 
 
@@ -101,11 +103,20 @@ class QueryScorer:
                 and rule not in self._asked
                 and not isinstance(rule, Known)
                 and sayable(rule)
+                and not self._is_moot(rule)
             ):
                 worded += 1
                 if (worth := gains[at] * (1 - settings.per_character * length)) > best_worth:
                     best, best_worth = Query(rule, gains[at]), worth
         return best
+
+    def _is_moot(self, rule: Rule) -> bool:
+        """Someone who allows no blue towers has no answer to what each blue tower must be like."""
+        if self._weights[0] < _PROBABLY_MEANT:
+            return False
+        if isinstance(rule, Every) and rule.given:
+            return not (self._bits[0] & self._pool.bits(Count(rule.kind, rule.given, ">=", 1))).any()
+        return isinstance(rule, Implies) and not (self._bits[0] & self._pool.bits(rule.condition)).any()
 
     def word(self, known: Sequence[Known]) -> Query[Subject] | None:
         if not (

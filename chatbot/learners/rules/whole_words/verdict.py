@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from kb.rules.comparing import Comparer
 from kb.rules.concepts import Concept
 from kb.rules.forms import joined, parts_of
 from kb.rules.judge import Judge
+from kb.rules.reasons import explanation
 from kb.rules.rule import Rule
 from kb.rules.tests import Test
 from sessions.protocol.events import Event, Learned, Shown
@@ -72,7 +74,7 @@ def verdict(
         ), events
     refused = {each.subject for each in against}
     instances = tuple(scene for scene in accepted if scene not in refused)
-    return Taught(instances, rule, confidence, True, as_before), events + _illustrations(search, rule)
+    return Taught(instances, rule, confidence, True, as_before), events + _illustrations(domain, search, rule)
 
 
 def called_for(search: Search, rule: Rule) -> Rule:
@@ -109,22 +111,28 @@ def _agrees(search: Search, rule: Rule, known: Concept) -> bool:
     return bool(pool.alike(pool.bits(rule), pool.bits(known.rule)))
 
 
-def _illustrations(search: Search, rule: Rule) -> list[Event]:
+def _illustrations(domain: Domain, search: Search, rule: Rule) -> list[Event]:
     events: list[Event] = []
     for example, miss in contrasts(search, rule, _ILLUSTRATIONS):
         events.append(Shown("This is one", example))
         if miss:
-            events.append(Shown("This is not", miss))
+            events.append(Shown("This is not", miss, explanation(domain, rule, miss).marked))
     return events
 
 
 def contrasts(search: Search, rule: Rule, count: int) -> Iterator[tuple[Scene, Scene | None]]:
-    """Fresh examples of a middling size, each with the scene most like it that is not one."""
+    """Fresh examples of a middling size, each with the scene most like it that is not one.
+
+    Those break the parts of an "and" in turn, each alone.
+    """
     pool = search.pool
     holds, showable, seen = pool.holds(rule), pool.showable, {answer.subject for answer in search.answers}
     order = np.argsort(abs(pool.sizes_shown - np.quantile(pool.sizes_shown, ILLUSTRATION_SIZE)), kind="stable")
     fresh = {pool.scenes[at]: holds[at] for at in order if showable[at] and pool.scenes[at] not in seen}
     members, others = ([scene for scene, fits in fresh.items() if fits == side] for side in (True, False))
-    for example in members[:count]:
-        distances = [len(other.fixed ^ example.fixed) + len(other.state ^ example.state) for other in others]
-        yield example, others.pop(distances.index(min(distances))) if others else None
+    parts = np.array([pool.holds(part) for part in parts_of(rule, "and")])
+    for example, breaks_alone in zip(members[:count], cycle(~parts & ((~parts).sum(axis=0) == 1))):
+        near = [each for each in others if breaks_alone[pool.columns[each][0]]] or others
+        miss = min(near, key=lambda each: len(each.facts ^ example.facts), default=None)
+        others = [each for each in others if each is not miss]
+        yield example, miss

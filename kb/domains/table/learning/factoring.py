@@ -214,7 +214,7 @@ class _TableEstimate(Estimate):
 
     def scene_question(self, scene: Scene, name: str) -> str:
         if self._is_sparse(scene):
-            return f"Is this enough to tell that the row is {name}? If not, name a column that is wrong or missing."
+            return f"Is every row like this {name}, whatever fills the gaps? If not, name a wrong or missing column."
         return f"Is this row {name}? If not, name a column that is wrong."
 
     def rivals(self) -> list[tuple[Rule, float]]:
