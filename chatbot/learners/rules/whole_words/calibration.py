@@ -15,6 +15,7 @@ from chatbot.learners.rules.whole_words.search import Search
 
 _WEIGHTS = (-1.002, 1.03, -0.05, 2.698, 0.764, -0.209)
 _USUAL_LENGTH = 15  # answers
+_PARTS_CREDITED = 2  # few longer words are in the fit, and they may well have one more part that is seldom broken
 _LEAST_SURE = 0.005
 
 
@@ -44,4 +45,5 @@ def confidence_of(search: Search, is_final: bool) -> float:
     """`is_final` if the agent has nothing more to ask."""
     if (found := signs(search, is_final)) is None:
         return min(search.posterior.confidence, MOST_SURE)
+    found = found._replace(further_parts=min(found.further_parts, _PARTS_CREDITED))
     return min(1 / (1 + math.exp(-np.dot(_WEIGHTS, found))), MOST_SURE)
