@@ -69,6 +69,9 @@ class WholeWordBelief(Belief):
         self._is_final = False
         self._search.changed()
 
+    def think_ahead(self, subject: Subject) -> None:
+        self._search.think_ahead()
+
     def start_from(self, known: Concept) -> list[Judgement]:
         self._expect(known.meaning, self._settings.retaught_odds if known.rule else self._settings.relisted_odds)
         examples = [] if known.rule else known.instances[:_RELISTED]

@@ -1,9 +1,10 @@
 """Which scenes to have made, so that a rare meaning does not depend on luck."""
 
 import math
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -51,7 +52,7 @@ class SceneOrders:
         self._spent: set[Demand] = set()  # the solver found nothing, or nothing new
         self.possible: dict[Hypothesis, bool] = {}  # for words that had no member: whether the solver found one
         self._worker = ThreadPoolExecutor(1)
-        self._placed: Future[_Delivery] | None = None
+        self._placed: Callable[[], _Delivery] | None = None
 
     def _meeting(self, demand: Demand) -> Bools:
         pool = self._pool
@@ -138,11 +139,16 @@ class SceneOrders:
             settings.made_a_turn * pool.batches.batch_size / max(1, pool.sizes_shown.min() / settings.most_things) ** 2
         )
         if orders := orders[: max(1, int(budget // 2))]:
-            self._placed = self._worker.submit(self._fill, orders, budget, list(pool.scenes), rng)
+            self._placed = partial(self._fill, orders, budget, list(pool.scenes), rng)
+
+    def start(self) -> None:
+        """Not before the question is out, as the other thread would slow this one."""
+        if isinstance(self._placed, partial):
+            self._placed = self._worker.submit(self._placed).result
 
     def collect(self) -> None:
         if placed := self._placed:
-            self._placed, delivery = None, placed.result()
+            self._placed, delivery = None, placed()
             self._spent |= delivery.spent
             self.possible |= delivery.possible
             if delivery.batch:

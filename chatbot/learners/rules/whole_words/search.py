@@ -43,7 +43,6 @@ class Search:
             asked = sum(answer.number > 0 for answer in self.answers)
             passes = min(1 + asked, self.settings.settling_passes) if self._posterior is None else 1
             self.pool.draw(1 + asked, self._progress)
-            self.pool.look_ahead()
             for _ in range(passes):
                 self._posterior = self._think()
             self._considered = self._changes
@@ -63,6 +62,10 @@ class Search:
         orders.place(due, rng)
         self._lacks_scenes = bool(due)
         return posterior
+
+    def think_ahead(self) -> None:
+        self._orders.start()
+        self.pool.look_ahead()
 
     def settle(self) -> Posterior:
         """Before a favourite is trusted, the search must have looked around it, and its scenes must have been made."""

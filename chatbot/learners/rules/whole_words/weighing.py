@@ -79,8 +79,10 @@ class Weigher:
         has_only_words = self.prior.is_known(shortlist.codes)[joins.parts].all(axis=1)
         priors += np.log(self._settings.only_known_words) * has_only_words
 
+        codes = shortlist.codes[np.sort(joins.parts, axis=1)]
+
         def word(at: int) -> Hypothesis:
-            return Hypothesis(tuple(shortlist.codes[np.sort(joins.parts[at])].tolist()), joins.connective)
+            return Hypothesis(tuple(codes[at].tolist()), joins.connective)
 
         return _Candidates(bits, priors, word, joins.stands_for, joins.are_drawn)
 

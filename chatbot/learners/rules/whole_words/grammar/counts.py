@@ -190,7 +190,8 @@ class Counts(ClauseSource):
         starts = np.searchsorted(shapes, np.arange(len(self._shapes) + 1)).tolist()
         step = max(1, _CELLS // measured.shape[-1])
         for shape, start, end in zip(self._shapes, starts, starts[1:], strict=False):
-            for at in (slice(first, min(first + step, end)) for first in range(start, end, step)):
+            for first in range(start, end, step):
+                at = slice(first, min(first + step, end))
                 marked = [_counted(shape, lane, a[at], b[at], c[at]) for lane in measured]
                 truth[at] = _verdicts(shape.quantifier, marked)
         return truth
