@@ -76,7 +76,8 @@ def test_hints(chat, hint, expected):
     session = chat()
     list(session.start("wug"))
     session.say(hint)
-    assert all(("top" in note.text) == expected for note in session.say("/guess")[:3])
+    guesses = [note.text for note in session.say("/guess") if "%: " in note.text]
+    assert ["top" in text for text in guesses[:3]] == [expected] * 3
 
 
 def test_known_words_make_a_join_cheap_and_keep_their_meaning(chat, store, sample):
