@@ -111,7 +111,7 @@ class QueryScorer:
         return best
 
     def _is_moot(self, rule: Rule) -> bool:
-        """Someone who allows no blue towers has no answer to what each blue tower must be like."""
+        """Someone who allows no blue things has no answer to what each blue thing must be like."""
         if self._weights[0] < _PROBABLY_MEANT:
             return False
         if isinstance(rule, Every) and rule.given:
