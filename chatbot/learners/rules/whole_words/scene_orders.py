@@ -141,6 +141,10 @@ class SceneOrders:
         if orders := orders[: max(1, int(budget // 2))]:
             self._placed = partial(self._fill, orders, budget, list(pool.scenes), rng)
 
+    @property
+    def are_outstanding(self) -> bool:
+        return self._placed is not None
+
     def start(self) -> None:
         """Not before the question is out, as the other thread would slow this one."""
         if isinstance(self._placed, partial):

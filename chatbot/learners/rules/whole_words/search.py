@@ -26,7 +26,6 @@ class Search:
         self._seed, self._progress = seed, progress
         self._posterior: Posterior | None = None
         self._leaders: Sequence[Hypothesis] = ()  # around which the last search looked
-        self._lacks_scenes = False
         self._changes = self._considered = self._passes = 0
 
     def changed(self) -> None:
@@ -60,7 +59,6 @@ class Search:
         posterior = self.weigher.posterior(self.answers, self._leaders, self._rng())
         due = orders.due(posterior, self.answers, rng := self._rng())
         orders.place(due, rng)
-        self._lacks_scenes = bool(due)
         return posterior
 
     def think_ahead(self) -> None:
@@ -71,7 +69,7 @@ class Search:
         """Before a favourite is trusted, the search must have looked around it, and its scenes must have been made."""
         for _ in range(self.settings.settling_passes):
             posterior = self.posterior
-            if not posterior or (posterior.hypotheses[0] in self._leaders and not self._lacks_scenes):
+            if not posterior or (posterior.hypotheses[0] in self._leaders and not self._orders.are_outstanding):
                 break
             self._posterior = self._think()
             if self._posterior.confidence < self.settings.sure:
